@@ -1,0 +1,71 @@
+//! Stopping a run from outside, and watching its progress.
+
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Instant;
+
+/// Why a run ended before its answer was known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Timeout,
+    Memory,
+    Interrupted,
+}
+
+/// What a search has done so far.
+#[derive(Clone, Debug, Default)]
+pub struct Progress {
+    pub engine: &'static str,
+    pub nodes: u64,
+    /// For display only: a large count is rounded.
+    pub solutions: f64,
+    /// An estimate of the share of the work that is done, from 0 to 1.
+    pub fraction: Option<f64>,
+    /// The cost of the best cover so far, in the matrix's units.
+    pub best: Option<i128>,
+    /// No cover is better than this.
+    pub bound: Option<i128>,
+}
+
+/// A handle shared by every phase and thread of one run.
+#[derive(Clone, Debug, Default)]
+pub struct Control {
+    stop: Arc<OnceLock<Stop>>,
+    deadline: Option<Instant>,
+    progress: Arc<Mutex<Progress>>,
+}
+
+impl Control {
+    /// A control for one step of this run: it stops when the run does, or at `deadline`.
+    pub fn until(&self, deadline: Instant) -> Self {
+        Self {
+            deadline: Some(self.deadline.map_or(deadline, |own| own.min(deadline))),
+            ..self.clone()
+        }
+    }
+
+    /// A control that stops with this one and keeps its progress to itself.
+    pub fn unwatched(&self) -> Self {
+        Self {
+            progress: Arc::default(),
+            ..self.clone()
+        }
+    }
+
+    /// Asks the whole run to end. The first reason stands.
+    pub fn stop(&self, reason: Stop) {
+        self.stop.get_or_init(|| reason);
+    }
+
+    /// Reads the clock, so hot loops call it only every few thousand steps.
+    pub fn check(&self) -> Result<(), Stop> {
+        match (self.stop.get(), self.deadline) {
+            (Some(&reason), _) => Err(reason),
+            (None, Some(deadline)) if Instant::now() >= deadline => Err(Stop::Timeout),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn progress(&self) -> MutexGuard<'_, Progress> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

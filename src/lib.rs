@@ -1,0 +1,8 @@
+//! A compiler and solver for exact cover and set cover problems.
+
+#![allow(dead_code, unused_imports)]
+
+mod control;
+mod matrix;
+mod search;
+mod source;

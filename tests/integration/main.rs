@@ -1,0 +1,5 @@
+//! Runs the `coverc` binary and the library as users do.
+
+#![allow(dead_code)]
+
+mod run;
