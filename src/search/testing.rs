@@ -1,0 +1,109 @@
+//! Small random problems, and brute force to judge the engines by.
+
+use std::ops::ControlFlow;
+
+use fastrand::Rng;
+
+use super::Settings;
+use crate::matrix::{Entry, Goal, Item, Matrix, OptionId, Problem, UNBOUNDED, Verifier};
+
+pub const GOALS: [Goal; 4] = [Goal::Any, Goal::MinCost, Goal::MaxCost, Goal::Irredundant];
+
+fn random_item(rng: &mut Rng, style: u8) -> Item {
+    match (style, rng.u8(0..6)) {
+        (0, _) | (3, 0 | 1) => Item::EXACTLY_ONCE,
+        (1, _) | (3, 2) => Item::AT_LEAST_ONCE,
+        _ => {
+            let min = rng.u64(0..3);
+            let max = [min, min + 1, min + 3, UNBOUNDED][rng.usize(0..4)];
+            Item::Primary { min, max }
+        }
+    }
+}
+
+/// Up to 12 options. Each feature is on in some seeds and off in others.
+pub fn random_problem(seed: u64, goal: Goal) -> Problem {
+    let mut rng = Rng::with_seed(seed);
+    let style = rng.u8(0..4);
+    let heaviest = if rng.u8(0..4) == 0 { 3 } else { 1 };
+    let colours = rng.u32(0..3);
+    let costs = [1..=1, 1..=9, 0..=2, -3..=6][rng.usize(0..4)].clone();
+    let mut items: Vec<Item> = (0..rng.u8(1..6))
+        .map(|_| random_item(&mut rng, style))
+        .collect();
+    items.extend((0..rng.u8(0..4)).map(|_| Item::Secondary));
+    rng.shuffle(&mut items);
+
+    let mut matrix = Matrix::default();
+    for &item in &items {
+        matrix.add_item(item);
+    }
+    let density = rng.u8(20..50);
+    for _ in 0..rng.u8(0..13).max(rng.u8(0..13)) {
+        let mut entries = Vec::new();
+        for (id, item) in (0..).zip(&items) {
+            if rng.u8(0..100) < density {
+                entries.push(match item {
+                    Item::Secondary => Entry::coloured(id, rng.u32(0..=colours)),
+                    Item::Primary { .. } => Entry::weighted(id, rng.u64(1..=heaviest)),
+                });
+            }
+        }
+        rng.shuffle(&mut entries);
+        matrix.add_option(entries, rng.i128(costs.clone()));
+    }
+
+    let options = matrix.options();
+    let mut settled = || -> Vec<OptionId> {
+        let wanted = [0, 0, 0, 0, 0, 1, 1, 2][rng.usize(0..8)];
+        (0..wanted)
+            .filter_map(|_| rng.choice(options.clone()))
+            .collect()
+    };
+    Problem {
+        given: settled(),
+        forbidden: settled(),
+        taken: settled(),
+        ..Problem::new(matrix, goal)
+    }
+}
+
+/// The goal's solutions, sorted, found by trying every subset of the options.
+pub fn brute_force(problem: &Problem) -> Vec<Vec<OptionId>> {
+    let matrix = &problem.matrix;
+    let mut verifier = Verifier::default();
+    let mut covers = Vec::new();
+    let mut subset = Vec::new();
+    for bits in 0..1u32 << matrix.option_count() {
+        subset.clear();
+        subset.extend(matrix.options().filter(|option| bits >> option & 1 == 1));
+        if verifier.verify(problem, &subset).is_ok() {
+            covers.push(subset.clone());
+        }
+    }
+    let costs = covers.iter().map(|cover| matrix.total_cost(cover));
+    let optimum = match problem.goal {
+        Goal::MinCost => costs.min(),
+        Goal::MaxCost => costs.max(),
+        Goal::Any | Goal::Irredundant => None,
+    };
+    covers.retain(|cover| optimum.is_none_or(|cost| matrix.total_cost(cover) == cost));
+    covers.sort();
+    covers
+}
+
+/// What `search::list` visits, in its order.
+pub fn listed(problem: &Problem, settings: &Settings, limit: Option<u64>) -> Vec<Vec<OptionId>> {
+    let mut covers = Vec::new();
+    let mut collect = |cover: &[OptionId]| {
+        covers.push(cover.to_vec());
+        ControlFlow::Continue(())
+    };
+    super::list(problem, settings, limit, &mut collect).unwrap();
+    covers
+}
+
+pub fn sorted(mut covers: Vec<Vec<OptionId>>) -> Vec<Vec<OptionId>> {
+    covers.sort();
+    covers
+}
