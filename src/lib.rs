@@ -3,6 +3,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod control;
+mod eval;
 mod matrix;
 mod search;
 mod source;

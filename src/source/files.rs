@@ -1,10 +1,17 @@
 //! The texts of one run, and spans into them.
 
+use std::num::NonZeroU32;
 use std::ops::Range;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct FileId(u32);
+pub struct FileId(NonZeroU32);
+
+impl FileId {
+    fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
 
 /// A range of bytes in a file's decoded text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -63,17 +70,18 @@ pub struct Sources {
 
 impl Sources {
     pub fn add(&mut self, file: SourceFile) -> FileId {
+        let id = FileId(NonZeroU32::MIN.saturating_add(self.files.len() as u32));
         self.files.push(file);
-        FileId(self.files.len() as u32 - 1)
+        id
     }
 
     /// Gives an id a new text, so that a batch holds one record at a time.
     pub fn replace(&mut self, id: FileId, file: SourceFile) {
-        self.files[id.0 as usize] = file;
+        self.files[id.index()] = file;
     }
 
     pub fn file(&self, id: FileId) -> &SourceFile {
-        &self.files[id.0 as usize]
+        &self.files[id.index()]
     }
 
     pub fn text(&self, span: Span) -> &str {

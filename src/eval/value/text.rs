@@ -1,0 +1,95 @@
+//! Strings. Short ones need no allocation.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use crate::source::Span;
+
+const SHORT: usize = 10;
+
+#[derive(Clone, Debug)]
+pub struct Text(Stored);
+
+#[derive(Clone, Debug)]
+enum Stored {
+    Short(u8, [u8; SHORT], Option<Span>),
+    Long(Arc<String>, Option<Span>),
+}
+
+impl Text {
+    #[inline]
+    pub fn bytes(&self) -> &[u8] {
+        match &self.0 {
+            Stored::Short(len, bytes, _) => &bytes[..usize::from(*len)],
+            Stored::Long(text, _) => text.as_bytes(),
+        }
+    }
+
+    #[inline]
+    pub fn origin(&self) -> Option<Span> {
+        let (Stored::Short(.., origin) | Stored::Long(_, origin)) = &self.0;
+        *origin
+    }
+
+    #[inline]
+    pub(super) fn origin_mut(&mut self) -> &mut Option<Span> {
+        let (Stored::Short(.., origin) | Stored::Long(_, origin)) = &mut self.0;
+        origin
+    }
+
+    #[inline]
+    pub(super) fn heap_bytes(&self) -> usize {
+        match &self.0 {
+            Stored::Short(..) => 0,
+            Stored::Long(text, _) => text.len() + 64,
+        }
+    }
+}
+
+impl PartialEq for Text {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Stored::Short(m, a, _), Stored::Short(n, b, _)) => m == n && a == b,
+            (Stored::Long(a, _), Stored::Long(b, _)) => a == b,
+            _ => false,
+        }
+    }
+}
+
+impl From<&str> for Text {
+    #[inline]
+    fn from(text: &str) -> Self {
+        if text.len() > SHORT {
+            return Self(Stored::Long(Arc::new(text.into()), None));
+        }
+        let mut bytes = [0; SHORT];
+        match text.as_bytes() {
+            [only] => bytes[0] = *only,
+            all => bytes[..all.len()].copy_from_slice(all),
+        }
+        Self(Stored::Short(text.len() as u8, bytes, None))
+    }
+}
+
+impl From<String> for Text {
+    fn from(text: String) -> Self {
+        if text.len() > SHORT {
+            Self(Stored::Long(Arc::new(text), None))
+        } else {
+            text.as_str().into()
+        }
+    }
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    #[inline]
+    fn deref(&self) -> &str {
+        match &self.0 {
+            Stored::Short(..) => str::from_utf8(self.bytes()).expect("copied from a whole string"),
+            Stored::Long(text, _) => text,
+        }
+    }
+}
