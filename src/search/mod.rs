@@ -5,6 +5,7 @@
 
 mod columns;
 mod dlx;
+pub mod refute;
 mod residual;
 mod settings;
 #[cfg(test)]
@@ -16,6 +17,8 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
+pub use columns::Columns;
+pub use residual::Load;
 pub use settings::{Cpu, Engine, Settings};
 
 use crate::control::Stop;

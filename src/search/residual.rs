@@ -22,7 +22,7 @@ pub struct Residual {
 
 /// What the taken options have done to an item.
 #[derive(Clone, Copy)]
-enum Load {
+pub enum Load {
     Primary { missing: u64, room: u64 },
     Free,
     Coloured(u32),
@@ -30,7 +30,7 @@ enum Load {
 }
 
 impl Load {
-    fn of(item: Item) -> Self {
+    pub fn of(item: Item) -> Self {
         match item {
             Item::Primary { min, max } => Self::Primary {
                 missing: min,
@@ -40,7 +40,7 @@ impl Load {
         }
     }
 
-    fn admits(self, entry: Entry) -> bool {
+    pub fn admits(self, entry: Entry) -> bool {
         match self {
             Self::Primary { room, .. } => entry.weight() <= room,
             Self::Free => true,
@@ -49,7 +49,7 @@ impl Load {
         }
     }
 
-    fn with(self, entry: Entry) -> Self {
+    pub fn with(self, entry: Entry) -> Self {
         match self {
             Self::Primary { missing, room } => Self::Primary {
                 missing: missing.saturating_sub(entry.weight()),
