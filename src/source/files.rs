@@ -50,7 +50,12 @@ pub struct SourceFile {
     pub text: Arc<str>,
     /// The number of the text's first line: above 1 for a Markdown fence or a record of a batch.
     pub first_line: usize,
+    /// In a table, the cells such as `1,234` that only their neighbours explain, in order.
+    pub decimal_marks: Option<Arc<[DecimalMark]>>,
 }
+
+/// Where a cell starts, and its decimal mark if its file settles that.
+pub type DecimalMark = (u32, Option<u8>);
 
 impl SourceFile {
     pub fn new(name: impl Into<Arc<str>>, text: impl Into<Arc<str>>) -> Self {
@@ -58,6 +63,7 @@ impl SourceFile {
             name: name.into(),
             text: text.into(),
             first_line: 1,
+            decimal_marks: None,
         }
     }
 }

@@ -1,15 +1,23 @@
 //! Files, places in them, and the one diagnostic type.
 
+mod access;
+mod decode;
 mod diagnostic;
 mod excerpt;
 mod files;
+mod limits;
+mod lines;
 mod location;
 mod printable;
 mod report;
 mod suggest;
 
+pub use access::{Access, read_file, read_stream, unreadable};
+pub use decode::{compose, decode, normalise};
 pub use diagnostic::{Diagnostic, Label, Severity};
-pub use files::{FileId, SourceFile, Sources, Span};
+pub use files::{DecimalMark, FileId, SourceFile, Sources, Span};
+pub use limits::{Limits, grouped};
+pub use lines::Lines;
 pub use location::Location;
 pub use printable::printable;
 pub use report::Report;

@@ -1,0 +1,192 @@
+//! A stream decoded line by line, in constant memory.
+
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::path::Path;
+
+use encoding_rs::{Decoder, UTF_8};
+
+use super::decode::{compose, damaged_utf16, from_bytes, sniff};
+use super::{Diagnostic, Limits, unreadable};
+
+const BUFFER: usize = 1 << 16;
+/// Enough to tell any encoding.
+const SNIFFED: u64 = 5;
+
+/// Gives the lines that `decode` would.
+pub struct Lines {
+    name: String,
+    stream: BufReader<Box<dyn Read + Send>>,
+    transcoded: bool,
+    longest: usize,
+    bytes: Vec<u8>,
+    /// How many `\r` ended the last line, if no `\n` has followed yet.
+    returns: usize,
+    /// Blank lines that a run of `\r` has shown.
+    owed: usize,
+    number: usize,
+    ended: bool,
+}
+
+impl Lines {
+    /// No line may have more than `longest` bytes.
+    pub fn new(
+        name: &str,
+        mut stream: impl Read + Send + 'static,
+        longest: usize,
+    ) -> Result<Self, Diagnostic> {
+        let mut start = Vec::new();
+        let sniffed = stream.by_ref().take(SNIFFED).read_to_end(&mut start);
+        sniffed.map_err(|error| unreadable(Path::new(name), &error))?;
+        let (encoding, mark) = sniff(name, &start)?;
+        let body = Cursor::new(start.split_off(mark)).chain(stream);
+        let transcoded = encoding != UTF_8;
+        let stream: Box<dyn Read + Send> = if transcoded {
+            let decoder = Some(encoding.new_decoder_without_bom_handling());
+            let stream = BufReader::new(body);
+            Box::new(Transcoder { stream, decoder })
+        } else {
+            Box::new(body)
+        };
+        Ok(Self {
+            name: name.into(),
+            stream: BufReader::with_capacity(BUFFER, stream),
+            transcoded,
+            longest,
+            bytes: Vec::new(),
+            returns: 0,
+            owed: 0,
+            number: 0,
+            ended: false,
+        })
+    }
+
+    /// The number of the line that was read last, from 1.
+    pub fn number(&self) -> usize {
+        self.number
+    }
+
+    /// Whether a whole line can be had without waiting for the stream.
+    pub fn is_ready(&self) -> bool {
+        let waiting = self.stream.buffer();
+        let skipped = usize::from(self.returns > 0 && !waiting.is_empty());
+        self.ended || memchr::memchr2(b'\n', b'\r', &waiting[skipped..]).is_some()
+    }
+
+    /// Replaces `line` with the next line, without its end. False when there is none.
+    /// Reading may go on after a line that cannot be decoded.
+    pub fn read(&mut self, line: &mut String) -> Result<bool, Diagnostic> {
+        line.clear();
+        let found = self.read_bytes().inspect_err(|_| self.ended = true)?;
+        if !found {
+            return Ok(false);
+        }
+        self.number += 1;
+        let text = from_bytes(&self.name, self.number, &self.bytes)?;
+        if self.transcoded && text.contains('\u{FFFD}') {
+            return Err(damaged_utf16(&self.name, self.number));
+        }
+        // Files joined by `cat` keep their byte order marks.
+        let text = text.strip_prefix('\u{FEFF}').unwrap_or(&text);
+        line.push_str(&compose(text.strip_suffix('\x1A').unwrap_or(text)));
+        Ok(true)
+    }
+
+    fn read_bytes(&mut self) -> Result<bool, Diagnostic> {
+        self.bytes.clear();
+        while !self.ended {
+            if self.owed > 0 {
+                self.owed -= 1;
+                return Ok(true);
+            }
+            let chunk = match self.stream.fill_buf() {
+                Ok(chunk) => chunk,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                Err(error) => return Err(unreadable(Path::new(&self.name), &error)),
+            };
+            let Some(&first) = chunk.first() else {
+                self.ended = true;
+                return Ok(!self.bytes.is_empty());
+            };
+            if self.returns > 0 {
+                (self.returns, self.owed) = match first {
+                    b'\r' => (self.returns + 1, 0),
+                    b'\n' => (0, 0),
+                    _ => (0, self.returns - 1),
+                };
+                self.stream.consume(matches!(first, b'\r' | b'\n').into());
+                continue;
+            }
+            let end = memchr::memchr2(b'\n', b'\r', chunk);
+            let taken = end.unwrap_or(chunk.len());
+            self.bytes.extend_from_slice(&chunk[..taken]);
+            self.returns = (chunk.get(taken) == Some(&b'\r')).into();
+            self.stream.consume(taken + usize::from(end.is_some()));
+            if self.bytes.len() > self.longest {
+                let subject = format!("line {} of {}", self.number + 1, self.name);
+                return Err(Limits::exceeded(&subject, self.longest, "bytes"));
+            }
+            if end.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// UTF-16 read as UTF-8.
+struct Transcoder<R> {
+    stream: R,
+    /// Gone once the stream has ended.
+    decoder: Option<Decoder>,
+}
+
+impl<R: BufRead> Read for Transcoder<R> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        while let Some(decoder) = &mut self.decoder {
+            let chunk = self.stream.fill_buf()?;
+            let last = chunk.is_empty();
+            let (_, read, written, _) = decoder.decode_to_utf8(chunk, out, last);
+            self.stream.consume(read);
+            if last {
+                self.decoder = None;
+            }
+            if written > 0 {
+                return Ok(written);
+            }
+        }
+        Ok(0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lines(bytes: &[u8]) -> Vec<String> {
+        let mut stream = Lines::new("f", Cursor::new(bytes.to_vec()), 20).unwrap();
+        let (mut line, mut all) = (String::new(), Vec::new());
+        loop {
+            match stream.read(&mut line) {
+                Ok(true) => all.push(line.clone()),
+                Ok(false) => return all,
+                Err(error) => all.push(error.code.into()),
+            }
+        }
+    }
+
+    #[test]
+    fn line_ends_and_encodings_make_no_difference() {
+        let wide = "\u{FEFF}é\r\n\r\nb\r\n".encode_utf16();
+        let wide: Vec<u8> = wide.flat_map(u16::to_le_bytes).collect();
+        let narrow: [&[u8]; 3] = [b"\xE9\r\rb", b"e\xCC\x81\n\nb\n", b"\xE9\r\r\n\r\r\nb"];
+        for bytes in narrow.into_iter().chain([&*wide]) {
+            assert_eq!(lines(bytes), ["é", "", "b"], "{bytes:?}");
+        }
+    }
+
+    #[test]
+    fn a_bad_line_is_skipped_and_an_endless_one_ends_the_stream() {
+        assert_eq!(lines(b"a\n\x81\nb"), ["a", "encoding", "b"]);
+        assert_eq!(lines(&[b'x'; 99]), ["too-large"]);
+    }
+}
