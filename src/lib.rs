@@ -5,5 +5,6 @@
 mod control;
 mod eval;
 mod matrix;
+mod model;
 mod search;
 mod source;

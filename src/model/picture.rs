@@ -1,0 +1,96 @@
+//! What options draw, and the space that they draw in.
+
+use super::atoms::{Atom, Atoms, FIRST_SPARE};
+use crate::eval::Value;
+use crate::matrix::OptionId;
+
+pub(super) const NO_REGION: Atom = u32::MAX;
+/// The regions of an option's own count up from here.
+pub(super) const FIRST_OWN_REGION: Atom = FIRST_SPARE;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Axis {
+    /// Consecutive whole numbers. There may be vastly more of them than marks.
+    Numbers { first: i64, len: usize },
+    Headings(Vec<String>),
+}
+
+impl Axis {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Numbers { len, .. } => *len,
+            Self::Headings(headings) => headings.len(),
+        }
+    }
+}
+
+/// Walls run between positions whose regions differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Region {
+    /// From `region EXPR`: equal values have equal numbers.
+    Named(u32),
+    /// A piece: one mark of one option, drawn on a list of positions.
+    Own(OptionId, u32),
+}
+
+/// One value at one position. Places count from 0 along each axis.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mark {
+    pub value: Value,
+    /// 0 in a flat picture.
+    pub layer: usize,
+    pub row: usize,
+    pub column: usize,
+    pub region: Option<Region>,
+}
+
+/// A mark as it is stored. A coordinate is the number itself, or the place of a heading.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stroke {
+    pub value: Atom,
+    pub region: Atom,
+    pub coordinates: [i32; 3],
+}
+
+#[derive(Debug)]
+pub struct Picture {
+    /// `None` in a flat picture.
+    pub layers: Option<Axis>,
+    pub rows: Axis,
+    pub columns: Axis,
+    pub(super) atoms: Atoms,
+    pub(super) strokes: Vec<Stroke>,
+    /// Where each option's strokes end. Reaches only as far as the last option that draws.
+    pub(super) ends: Vec<u32>,
+}
+
+fn place(axis: &Axis, coordinate: i32) -> usize {
+    match axis {
+        Axis::Numbers { first, .. } => (i64::from(coordinate) - first) as usize,
+        Axis::Headings(_) => coordinate as usize,
+    }
+}
+
+impl Picture {
+    pub fn marks(&self, option: OptionId) -> impl ExactSizeIterator<Item = Mark> + '_ {
+        let end_before = |option: usize| match option.checked_sub(1) {
+            Some(last) => (self.ends.get(last)).map_or(self.strokes.len(), |&end| end as usize),
+            None => 0,
+        };
+        let strokes = &self.strokes[end_before(option as usize)..end_before(option as usize + 1)];
+        strokes.iter().map(move |stroke| {
+            let [layer, row, column] = stroke.coordinates;
+            Mark {
+                value: self.atoms.value(stroke.value),
+                layer: self.layers.as_ref().map_or(0, |axis| place(axis, layer)),
+                row: place(&self.rows, row),
+                column: place(&self.columns, column),
+                region: match stroke.region {
+                    NO_REGION => None,
+                    own @ FIRST_OWN_REGION.. => Some(Region::Own(option, own - FIRST_OWN_REGION)),
+                    named => Some(Region::Named(named)),
+                },
+            }
+        })
+    }
+}
