@@ -11,7 +11,10 @@ pub(super) const FIRST_OWN_REGION: Atom = FIRST_SPARE;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Axis {
     /// Consecutive whole numbers. There may be vastly more of them than marks.
-    Numbers { first: i64, len: usize },
+    Numbers {
+        first: i64,
+        len: usize,
+    },
     Headings(Vec<String>),
 }
 
