@@ -1,1 +1,3 @@
-fn main() {}
+fn main() {
+    coverc::run_command_line()
+}

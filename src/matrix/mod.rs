@@ -64,6 +64,11 @@ impl Entry {
         Self { item, tag }
     }
 
+    /// The same use of another item.
+    pub fn on(self, item: ItemId) -> Self {
+        Self { item, ..self }
+    }
+
     /// Meaningful on a primary item.
     pub fn weight(self) -> u64 {
         self.tag.max(1)
@@ -76,7 +81,7 @@ impl Entry {
 }
 
 /// The options' entries, stored row after row. No option names an item twice.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Matrix {
     items: Vec<Item>,
     /// Where each option's entries end.
@@ -113,6 +118,25 @@ impl Matrix {
         let end = u32::try_from(self.entry_items.len()).expect("the size limit is below 2^32");
         self.ends.push(end);
         self.ends.len() as OptionId - 1
+    }
+
+    /// Gives each option its cost. An empty list makes every cost 1.
+    pub fn set_costs(&mut self, mut costs: Vec<Cost>) {
+        while costs.pop_if(|cost| *cost == 1).is_some() {}
+        self.costs = costs;
+    }
+
+    /// Changes the weight of each entry.
+    pub fn reweighted<E>(
+        mut self,
+        mut change: impl FnMut(Item, Entry) -> Result<Entry, E>,
+    ) -> Result<Self, E> {
+        self.entry_tags.resize(self.entry_items.len(), 0);
+        for (&item, tag) in self.entry_items.iter().zip(&mut self.entry_tags) {
+            *tag = change(self.items[item as usize], Entry { item, tag: *tag })?.tag;
+        }
+        while self.entry_tags.pop_if(|tag| *tag == 0).is_some() {}
+        Ok(self)
     }
 
     pub fn items(&self) -> &[Item] {

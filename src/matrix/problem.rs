@@ -15,6 +15,15 @@ pub enum Goal {
 }
 
 impl Goal {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Any => "any",
+            Self::MinCost => "min cost",
+            Self::MaxCost => "max cost",
+            Self::Irredundant => "irredundant",
+        }
+    }
+
     pub fn has_cost(self) -> bool {
         matches!(self, Self::MinCost | Self::MaxCost)
     }

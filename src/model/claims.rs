@@ -1,47 +1,14 @@
 //! `expect` statements, made ready to be judged.
 
-use std::cmp::Ordering;
-
+use super::build::{Build, Setting, State};
+use super::lower::{Need, select};
+use super::program::{Action, Selection, Statement};
+use super::spec::on_deep_stack;
 use super::{Failure, Model};
-use crate::control::Control;
-use crate::eval::{Number, Value};
+use crate::eval::{Evaluated, Machine, Node, Number};
 use crate::matrix::OptionId;
-use crate::source::Span;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Comparison {
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-}
-
-impl Comparison {
-    /// Whether `a OP b` holds, given `a.cmp(b)`.
-    pub fn holds(self, order: Ordering) -> bool {
-        match self {
-            Self::Equal => order.is_eq(),
-            Self::NotEqual => order.is_ne(),
-            Self::Less => order.is_lt(),
-            Self::LessOrEqual => order.is_le(),
-            Self::Greater => order.is_gt(),
-            Self::GreaterOrEqual => order.is_ge(),
-        }
-    }
-
-    pub fn symbol(self) -> &'static str {
-        match self {
-            Self::Equal => "==",
-            Self::NotEqual => "!=",
-            Self::Less => "<",
-            Self::LessOrEqual => "<=",
-            Self::Greater => ">",
-            Self::GreaterOrEqual => ">=",
-        }
-    }
-}
+use crate::source::{Diagnostic, Span};
+use crate::syntax::ast;
 
 #[derive(Clone, Debug)]
 pub struct Claim {
@@ -54,35 +21,110 @@ pub struct Claim {
 }
 
 /// What a claim asks. The lists are in order of mention, without repeats, and may be empty.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Test {
-    Solvable,
-    Unsolvable,
-    Unique,
-    Solutions(Comparison, Number),
-    /// To be compared with `Model::cost` of the optimum. The goal is a cost goal.
-    Cost(Comparison, Number),
-    Always(Vec<OptionId>),
-    Never(Vec<OptionId>),
-    Covers(Vec<OptionId>),
-}
-
-/// A claim with the model that it is about.
-#[derive(Clone, Debug)]
-pub struct Case {
-    pub model: Model,
-    pub test: Test,
-    /// The params that `with` replaced. If there are none, the model is the spec's own.
-    pub overrides: Vec<(String, Value)>,
-}
+pub type Test = ast::Claim<Number, Vec<OptionId>>;
 
 impl Model {
     pub fn claims(&self) -> Vec<Claim> {
-        todo!()
+        let statements = self
+            .state
+            .iter()
+            .flat_map(|state| state.program.statements.iter().enumerate());
+        let claim = |(statement, &Statement { span, .. }): (usize, &Statement)| {
+            let words = self.sources.text(span).split_whitespace().skip(1);
+            Claim {
+                span,
+                text: Vec::from_iter(words).join(" "),
+                statement,
+            }
+        };
+        statements
+            .filter(|(_, statement)| matches!(statement.action, Action::Expect(..)))
+            .map(claim)
+            .collect()
     }
 
-    /// Evaluates one of this model's claims, compiling again what its `with` changes.
-    pub fn case(&self, _claim: &Claim, _control: &Control) -> Result<Case, Failure> {
-        todo!()
+    /// Evaluates one of this model's claims, and gives the model that it is about.
+    pub fn case(&self, claim: &Claim) -> Result<(Model, Test), Failure> {
+        on_deep_stack(|| {
+            let mut build = Build {
+                model: self.clone(),
+            };
+            let program = build.with_state(|state, _| state.program.clone());
+            let statement = &program.statements[claim.statement];
+            let Action::Expect(asked, overrides) = &statement.action else {
+                unreachable!("a claim is an `expect`")
+            };
+            if !overrides.is_empty() {
+                build
+                    .with_state(|state, _| replace(state, statement, overrides))
+                    .map_err(|error| build.fail(error))?;
+                build.update().map_err(|mut failure| {
+                    let errors = failure.diagnostics.drain(..);
+                    failure.diagnostics = errors
+                        .map(|error| error.label(claim.span, "with the params of this claim"))
+                        .collect();
+                    failure
+                })?;
+            }
+            let test = build.with_state(|state, model| {
+                state.machine.begin_compile();
+                state.machine.statement(&statement.needs, |machine| {
+                    evaluate(machine, model, asked, claim.span)
+                })
+            });
+            let test = test.map_err(|error| build.fail(error))?;
+            Ok((build.model, test))
+        })
     }
+}
+
+fn replace(state: &mut State, statement: &Statement, overrides: &[(usize, Node)]) -> Evaluated<()> {
+    state.machine.begin_compile();
+    // The globals keep their old values until the next update.
+    for (param, node) in overrides {
+        let value = state
+            .machine
+            .statement(&statement.needs, |machine| machine.eval(node))?;
+        state.set(*param, Setting::Set(value));
+    }
+    Ok(())
+}
+
+fn evaluate(
+    machine: &mut Machine,
+    model: &Model,
+    claim: &ast::Claim<Node, Selection>,
+    span: Span,
+) -> Evaluated<Test> {
+    let options = |machine: &mut Machine, selection, need| {
+        let mut options = indexmap::IndexSet::new();
+        if let Some(names) = model.spec_names() {
+            select(machine, names, selection, need, |option, _, _| {
+                _ = options.insert(option)
+            })?;
+        }
+        Evaluated::Ok(Vec::from_iter(options))
+    };
+    Ok(match claim {
+        ast::Claim::Solvable => Test::Solvable,
+        ast::Claim::Unsolvable => Test::Unsolvable,
+        ast::Claim::Unique => Test::Unique,
+        ast::Claim::Solutions(comparison, count) => {
+            Test::Solutions(*comparison, machine.number(count, "a count")?)
+        }
+        ast::Claim::Cost(..) if !model.problem.goal.has_cost() => {
+            return Err(Diagnostic::error(
+                "no-cost-goal",
+                "this claim is about the best cost, and the goal has none",
+            )
+            .label(span, "needs a cost goal")
+            .help("add `goal min cost` or `goal max cost`"));
+        }
+        ast::Claim::Cost(comparison, cost) => {
+            Test::Cost(*comparison, machine.number(cost, "a cost")?)
+        }
+        ast::Claim::Always(selection) => Test::Always(options(machine, selection, Need::Each)?),
+        ast::Claim::Never(selection) => Test::Never(options(machine, selection, Need::Some)?),
+        ast::Claim::Covers(selection) => Test::Covers(options(machine, selection, Need::Each)?),
+    })
 }

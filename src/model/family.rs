@@ -137,6 +137,13 @@ impl Family {
         }
     }
 
+    /// The same, if that takes no hash table.
+    pub fn seal_if_compact(&mut self) {
+        if let Some(dense) = self.dense() {
+            self.lookup = dense;
+        }
+    }
+
     #[inline]
     pub fn find(&self, index: &[Atom]) -> Option<u32> {
         if index.len() != self.width() {

@@ -2,18 +2,10 @@
 
 use std::path::PathBuf;
 
+use super::Mode;
 use crate::control::Control;
-use crate::eval::Value;
 use crate::matrix::Goal;
 use crate::source::{Access, Limits, SourceFile};
-
-/// How often a primary item with no bounds is covered.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Mode {
-    #[default]
-    Exact,
-    Repeat,
-}
 
 /// What replaces a param's default.
 #[derive(Clone, Debug)]
@@ -24,21 +16,12 @@ pub enum Argument {
     File(PathBuf),
     /// A text that has been read already, from standard input for one.
     Source(SourceFile),
-    Value(Value),
 }
 
 #[derive(Clone, Debug)]
 pub struct Param {
     pub name: String,
     pub argument: Argument,
-}
-
-/// How a param's text is read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ParamKind {
-    Text,
-    Grid,
-    Expression,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -1,22 +1,31 @@
 //! A matrix together with what the user called its parts, and how a spec becomes one.
 
+mod arguments;
 mod atoms;
+mod build;
 mod claims;
+mod declare;
+pub mod export;
 mod family;
 mod inputs;
+mod lower;
 mod names;
 mod picture;
+pub mod plain;
+mod program;
 mod rebind;
 mod spec;
+mod statements;
 
 use std::sync::Arc;
 
-pub use claims::{Case, Claim, Comparison, Test};
-pub use inputs::{Argument, Inputs, Mode, Param, ParamKind};
+pub use crate::syntax::ast::Mode;
+pub use claims::{Claim, Test};
+pub use inputs::{Argument, Inputs, Param};
 pub use names::{Bounds, Name, PlainNames, StatementSize};
 pub use picture::{Axis, Mark, Picture, Region};
 pub use rebind::Rebinder;
-pub use spec::{Failure, Spec};
+pub use spec::{Failure, STACK_BYTES, Spec};
 
 use crate::eval::{Number, Value};
 use crate::matrix::{Cost, Item, ItemId, OptionId, Problem, UNBOUNDED};
@@ -34,6 +43,8 @@ pub struct Model {
     given_origins: Vec<Origin>,
     /// One for each of `problem.forbidden`.
     forbid_origins: Vec<Origin>,
+    /// `None` for a plain matrix.
+    state: Option<Box<build::State>>,
 }
 
 /// Why an option is given or forbidden.
@@ -46,6 +57,20 @@ pub struct Origin {
 }
 
 impl Origin {
+    #[inline]
+    fn new(statement: Span, reference: Span, index: &[Value]) -> Self {
+        let mut origins = index
+            .iter()
+            .rev()
+            .filter_map(Value::origin)
+            .filter(|&origin| !statement.holds(origin));
+        Self {
+            statement,
+            reference,
+            data: [origins.next(), origins.next()],
+        }
+    }
+
     /// Where the values that named the option were read, such as a puzzle's or a table's cell.
     /// The most telling comes first.
     pub fn data(&self) -> impl Iterator<Item = Span> + use<> {
@@ -67,6 +92,7 @@ impl Model {
             names: Arc::new(names),
             given_origins: Vec::new(),
             forbid_origins: Vec::new(),
+            state: None,
         }
     }
 

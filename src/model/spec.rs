@@ -1,9 +1,15 @@
 //! A parsed spec, ready to be compiled with any params.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use super::{Inputs, Model};
-use crate::source::{Diagnostic, SourceFile, Sources};
+use super::build::Build;
+use super::program::{Program, find_param};
+use super::{Inputs, Model, declare};
+use crate::source::{Access, Diagnostic, SourceFile, Sources, decode, read_file};
+
+/// Enough for the deepest expression that the limits allow, even unoptimised.
+pub const STACK_BYTES: usize = 64 << 20;
 
 /// Why there is no model. A diagnostic whose `stop` is set means that the run was cut short.
 #[derive(Clone, Debug)]
@@ -13,25 +19,77 @@ pub struct Failure {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+impl Failure {
+    pub fn new(diagnostic: Diagnostic, sources: &Sources) -> Self {
+        Self {
+            sources: sources.clone(),
+            diagnostics: vec![diagnostic],
+        }
+    }
+}
+
+/// For a diagnostic with no label.
+impl From<Diagnostic> for Failure {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::new(diagnostic, &Sources::default())
+    }
+}
+
 /// Cheap to clone. Mistakes in the text are reported by `compile`, with those that it finds.
 #[derive(Clone, Debug)]
-pub struct Spec {}
+pub struct Spec {
+    pub(super) program: Arc<Program>,
+    pub(super) access: Access,
+}
 
 impl Spec {
     /// Paths in the text are relative to `folder`. Uses the limits and access of `inputs`.
-    pub fn parse(_file: SourceFile, _folder: &Path, _inputs: &Inputs) -> Self {
-        todo!()
+    pub fn parse(file: SourceFile, folder: &Path, inputs: &Inputs) -> Self {
+        Self::read(file, folder, None, inputs)
     }
 
-    pub fn open(_path: &Path, _inputs: &Inputs) -> Result<Self, Failure> {
-        todo!()
+    pub fn open(path: &Path, inputs: &Inputs) -> Result<Self, Failure> {
+        let file = decode(
+            &path.to_string_lossy(),
+            &read_file(path, inputs.limits.source_bytes)?,
+        )?;
+        Ok(Self::read(
+            file,
+            path.parent().unwrap_or(Path::new("")),
+            Some(path),
+            inputs,
+        ))
     }
 
-    pub fn has_param(&self, _name: &str) -> bool {
-        todo!()
+    fn read(file: SourceFile, folder: &Path, path: Option<&Path>, inputs: &Inputs) -> Self {
+        let mut inputs = inputs.clone();
+        inputs.access.allow(folder);
+        let program = on_deep_stack(|| declare::declare(file, folder, path, &inputs)).into();
+        Self {
+            program,
+            access: inputs.access,
+        }
     }
 
-    pub fn compile(&self, _inputs: &Inputs) -> Result<Model, Failure> {
-        todo!()
+    pub fn has_param(&self, name: &str) -> bool {
+        find_param(&self.program.globals, name).is_ok()
     }
+
+    /// Whether the text has mistakes that no param can mend.
+    pub fn is_broken(&self) -> bool {
+        !self.program.errors.is_empty()
+    }
+
+    pub fn compile(&self, inputs: &Inputs) -> Result<Model, Failure> {
+        on_deep_stack(|| {
+            let mut build = Build::new(self, inputs)?;
+            build.update()?;
+            Ok(build.model)
+        })
+    }
+}
+
+/// Runs `work` where the caller's own stack size does not matter.
+pub(super) fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    stacker::grow(STACK_BYTES, work)
 }

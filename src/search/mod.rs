@@ -5,6 +5,9 @@
 
 mod columns;
 mod dlx;
+mod exact;
+pub mod ledger;
+mod parts;
 pub mod refute;
 mod residual;
 mod settings;
@@ -75,7 +78,9 @@ pub fn list(
     };
     match (settings.engine, problem.goal) {
         (Engine::Dlx, _) => dlx::list(&problem, &settings.control, visit),
-        (_, Goal::Any) => dlx::list(&problem, &settings.control, visit),
+        (_, Goal::Any) => exact::presolved(&problem, settings)?.map_or(Ok(()), |residual| {
+            exact::list(&residual, settings, limit, visit)
+        }),
 
         (_, Goal::MinCost | Goal::MaxCost) => dlx::list(&problem, &settings.control, visit),
         (_, Goal::Irredundant) => dlx::list(&problem, &settings.control, visit),
@@ -89,7 +94,9 @@ pub fn count(problem: &Problem, settings: &Settings) -> Result<BigUint, Stop> {
     };
     match (settings.engine, problem.goal) {
         (Engine::Dlx, _) => count_by_listing(&problem, settings),
-        (_, Goal::Any) => count_by_listing(&problem, settings),
+        (_, Goal::Any) => {
+            ledger::Ledger::new(&problem, settings)?.finish(&problem, settings, &mut |_| {})
+        }
 
         (_, Goal::MinCost | Goal::MaxCost) => count_by_listing(&problem, settings),
         (_, Goal::Irredundant) => count_by_listing(&problem, settings),
@@ -115,17 +122,43 @@ pub fn optimise(problem: &Problem, settings: &Settings) -> Best {
 
 /// Visits `draws` solutions, each drawn uniformly and independently, or none if there are none.
 pub fn sample(
-    _problem: &Problem,
-    _settings: &Settings,
-    _draws: u64,
-    _visit: &mut Visitor,
+    problem: &Problem,
+    settings: &Settings,
+    mut draws: u64,
+    visit: &mut Visitor,
 ) -> Result<(), Stop> {
-    todo!()
+    let Some(problem) = with_optimum(problem, settings)? else {
+        return Ok(());
+    };
+    if (settings.engine, problem.goal) == (Engine::Auto, Goal::Any) {
+        return exact::presolved(&problem, settings)?.map_or(Ok(()), |residual| {
+            exact::sample(&residual, settings, draws, visit)
+        });
+    }
+    let (total, mut rng) = (
+        count(&problem, settings)?,
+        fastrand::Rng::with_seed(settings.seed),
+    );
+    while draws > 0 && total != BigUint::ZERO {
+        let covers = exact::by_position(&total, draws.min(1 << 18), &mut rng, |visit| {
+            list(&problem, settings, None, visit)
+        })?;
+        draws -= covers.len() as u64;
+        if covers.iter().try_for_each(|cover| visit(cover)).is_break() {
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// Answers a series of problems on one thread, keeping its tables while they share a matrix.
 #[derive(Default)]
-pub struct Batch {}
+pub struct Batch {
+    tabled: exact::Tabled,
+    /// A bit for each option, all clear between covers.
+    chosen: Vec<u64>,
+    cover: Vec<OptionId>,
+}
 
 impl Batch {
     pub fn list(
@@ -135,10 +168,36 @@ impl Batch {
         limit: Option<u64>,
         visit: &mut Visitor,
     ) -> Result<(), Stop> {
-        list(problem, settings, limit, visit)
+        let wanted = limit.unwrap_or(u64::MAX);
+        let Some(trip) = (settings.engine == Engine::Auto)
+            .then(|| self.tabled.answer(problem, settings, Some(wanted)))
+            .flatten()
+        else {
+            return list(problem, settings, limit, visit);
+        };
+        self.chosen
+            .resize(problem.matrix.option_count().div_ceil(64), 0);
+        let _ = trip
+            .covers
+            .iter()
+            .take(wanted as usize)
+            .try_for_each(|cover| {
+                // Sorts, and drops repeated givens.
+                cover
+                    .iter()
+                    .for_each(|&option| self.chosen[option as usize / 64] |= 1 << (option % 64));
+                self.cover.clear();
+                exact::each_bit(&self.chosen, |option| self.cover.push(option as OptionId));
+                self.chosen.fill(0);
+                visit(&self.cover)
+            });
+        Ok(())
     }
 
     pub fn count(&mut self, problem: &Problem, settings: &Settings) -> Result<BigUint, Stop> {
-        count(problem, settings)
+        let trip = (settings.engine == Engine::Auto)
+            .then(|| self.tabled.answer(problem, settings, None))
+            .flatten();
+        trip.map_or_else(|| count(problem, settings), |trip| Ok(trip.count.into()))
     }
 }

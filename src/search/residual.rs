@@ -155,8 +155,15 @@ impl Residual {
     }
 
     /// Joins two steps: `inner` is a residual of this one's matrix.
-    pub fn then(&self, mut inner: Self) -> Self {
-        inner.fixed = self.lift(&inner.fixed);
+    pub fn then(&self, inner: Self) -> Self {
+        Self {
+            fixed: self.lift(&inner.fixed),
+            ..self.then_open(inner)
+        }
+    }
+
+    /// The same for the open options alone.
+    pub fn then_open(&self, mut inner: Self) -> Self {
         for option in &mut inner.origin {
             *option = self.origin[*option as usize];
         }

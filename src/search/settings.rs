@@ -2,7 +2,7 @@
 
 use crate::control::Control;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Engine {
     /// Chosen from the matrix.
     #[default]
@@ -12,7 +12,7 @@ pub enum Engine {
 }
 
 /// The widest vector instructions to use, where the processor has them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
 pub enum Cpu {
     Portable,
     Avx2,
@@ -20,8 +20,38 @@ pub enum Cpu {
     Avx512,
 }
 
+/// Switches for each technique, so that tests can try them one by one.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    /// Uses every technique at once and in tiny steps, whether or not it pays.
+    pub eager: bool,
+    pub lanes: bool,
+    pub bits: bool,
+    pub presolve: bool,
+    pub parts: bool,
+    pub frontier: bool,
+    pub symmetry: bool,
+    pub hunter: bool,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            eager: false,
+            lanes: true,
+            bits: true,
+            presolve: true,
+            parts: true,
+            frontier: true,
+            symmetry: true,
+            hunter: true,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Settings {
+    pub tuning: Tuning,
     pub engine: Engine,
     pub cpu: Cpu,
     pub threads: usize,
@@ -34,6 +64,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
+            tuning: Tuning::default(),
             engine: Engine::default(),
             cpu: Cpu::default(),
             threads: 1,

@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 
 use fastrand::Rng;
 
-use super::Settings;
+use super::settings::Tuning;
+use super::{Cpu, Settings};
 use crate::matrix::{Entry, Goal, Item, Matrix, OptionId, Problem, UNBOUNDED, Verifier};
 
 pub const GOALS: [Goal; 4] = [Goal::Any, Goal::MinCost, Goal::MaxCost, Goal::Irredundant];
@@ -106,4 +107,87 @@ pub fn listed(problem: &Problem, settings: &Settings, limit: Option<u64>) -> Vec
 pub fn sorted(mut covers: Vec<Vec<OptionId>>) -> Vec<Vec<OptionId>> {
     covers.sort();
     covers
+}
+
+/// Too large for brute force, with pieces that slide round a ring, so that it is often symmetric.
+pub fn larger_problem(seed: u64, goal: Goal) -> Problem {
+    let mut rng = Rng::with_seed(seed);
+    let (mut matrix, ring, style) = (
+        Matrix::default(),
+        rng.u32(4..12),
+        [0, 0, 0, 1, 2, 3][rng.usize(..6)],
+    );
+    let (heaviest, colours) = (if rng.u8(..5) == 0 { 3 } else { 1 }, rng.u32(..3));
+    let mut kinds = vec![random_item(&mut rng, style)];
+    kinds.extend(
+        [Item::Secondary, random_item(&mut rng, style)]
+            .into_iter()
+            .filter(|_| rng.bool()),
+    );
+    for &kind in &kinds {
+        (0..ring).for_each(|_| _ = matrix.add_item(kind));
+    }
+    let (items, costs, is_ragged) = (
+        matrix.item_count() as u32,
+        [1..=1, 1..=20, -3..=6][rng.usize(..3)].clone(),
+        rng.bool(),
+    );
+    let options = if style == 0 && heaviest == 1 { 60 } else { 22 };
+    for _ in 0..options / ring {
+        let mut piece = Vec::from_iter((0..rng.u8(1..5)).map(|_| rng.u32(..items)));
+        piece.sort_unstable();
+        piece.dedup();
+        let entry = |item| match matrix.item(item) {
+            Item::Secondary => Entry::coloured(item, rng.u32(..=colours)),
+            _ => Entry::weighted(item, rng.u64(1..=heaviest)),
+        };
+        let piece = Vec::from_iter(piece.into_iter().map(entry));
+        for slide in 0..ring {
+            if !is_ragged || rng.u8(..8) > 0 {
+                let slid = piece
+                    .iter()
+                    .map(|entry| entry.on(entry.item / ring * ring + (entry.item + slide) % ring));
+                matrix.add_option(slid, rng.i128(costs.clone()));
+            }
+        }
+    }
+    let given = Vec::from_iter(
+        rng.choice(matrix.options())
+            .filter(|_| seed.is_multiple_of(7)),
+    );
+    Problem {
+        given,
+        ..Problem::new(matrix, goal)
+    }
+}
+
+/// Each technique is on or off by the seed.
+pub fn random_settings(seed: u64) -> Settings {
+    let mut rng = Rng::with_seed(!seed);
+    let [
+        eager,
+        lanes,
+        bits,
+        presolve,
+        parts,
+        frontier,
+        symmetry,
+        hunter,
+    ] = [7, 5, 5, 4, 4, 3, 5, 4].map(|eighths| rng.u8(..8) < eighths);
+    Settings {
+        tuning: Tuning {
+            eager,
+            lanes,
+            bits,
+            presolve,
+            parts,
+            frontier,
+            symmetry,
+            hunter,
+        },
+        cpu: [Cpu::Portable, Cpu::Avx2, Cpu::Avx512][rng.usize(..3)],
+        threads: [1, 1, 2, 3][rng.usize(..4)],
+        seed,
+        ..Settings::default()
+    }
 }

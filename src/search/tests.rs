@@ -1,26 +1,257 @@
-//! Every engine against brute force.
+//! Every engine, CPU level, thread count and switch against brute force.
 
-use super::testing::{GOALS, brute_force, listed, random_problem, sorted};
-use super::{Engine, Settings, count};
+use std::ops::ControlFlow;
 
-#[test]
-fn dancing_links_agree_with_brute_force() {
-    let settings = Settings {
+use fastrand::Rng;
+use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
+
+use super::ledger::Ledger;
+use super::testing::{
+    GOALS, brute_force, larger_problem, listed, random_problem, random_settings, sorted,
+};
+use super::{Batch, Cpu, Engine, Settings, count, optimise, sample};
+use crate::control::Stop;
+use crate::matrix::{Goal, Problem, Verifier};
+
+fn dancing_links() -> Settings {
+    Settings {
         engine: Engine::Dlx,
         ..Settings::default()
-    };
-    for (seed, goal) in (0..4000).zip(GOALS.into_iter().cycle()) {
+    }
+}
+
+fn assert_solves(problem: &Problem, settings: &Settings, expected: &[Vec<u32>], seed: u64) {
+    assert_eq!(
+        sorted(listed(problem, settings, None)),
+        expected,
+        "seed {seed}"
+    );
+    assert_eq!(
+        count(problem, settings),
+        Ok(expected.len().into()),
+        "seed {seed}"
+    );
+    let mut first = sorted(listed(problem, settings, Some(3)));
+    first.dedup();
+    assert_eq!(first.len(), expected.len().min(3), "seed {seed}");
+    assert!(
+        first.iter().all(|cover| expected.contains(cover)),
+        "seed {seed}"
+    );
+    if problem.goal.has_cost() {
+        let best = optimise(problem, settings);
+        assert_eq!(
+            best.bound,
+            expected
+                .first()
+                .map(|cover| problem.matrix.total_cost(cover)),
+            "seed {seed}"
+        );
+        assert!(
+            best.cover
+                .map_or(expected.is_empty(), |cover| expected.contains(&cover)),
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn every_engine_agrees_with_brute_force() {
+    for (seed, goal) in (0..6000).zip(GOALS.into_iter().cycle()) {
         let problem = random_problem(seed, goal);
         let expected = brute_force(&problem);
+        for settings in [dancing_links(), Settings::default(), random_settings(seed)] {
+            assert_solves(&problem, &settings, &expected, seed);
+        }
+    }
+}
+
+#[test]
+fn every_switch_agrees_with_dancing_links_on_larger_problems() {
+    for (seed, goal) in (0..1500).zip(
+        [
+            Goal::Any,
+            Goal::MinCost,
+            Goal::Any,
+            Goal::MaxCost,
+            Goal::Irredundant,
+        ]
+        .into_iter()
+        .cycle(),
+    ) {
+        let problem = larger_problem(seed, goal);
+        let expected = sorted(listed(&problem, &dancing_links(), Some(3000)));
+        if expected.len() < 3000 {
+            assert_solves(&problem, &random_settings(seed), &expected, seed);
+        }
+    }
+}
+
+#[test]
+fn threads_and_cpu_levels_keep_the_order() {
+    for (seed, goal) in (0..600).zip(
+        [Goal::Any, Goal::MinCost, Goal::Any, Goal::Irredundant]
+            .into_iter()
+            .cycle(),
+    ) {
+        let (problem, settings) = (larger_problem(seed, goal), random_settings(seed));
+        let answers = |threads, cpu| {
+            let settings = Settings {
+                threads,
+                cpu,
+                ..settings.clone()
+            };
+            (
+                listed(&problem, &settings, Some(300)),
+                goal.has_cost().then(|| optimise(&problem, &settings)),
+            )
+        };
+        let expected = answers(1, Cpu::Portable);
+        assert_eq!(answers(2, Cpu::Avx2), expected, "seed {seed}");
+        assert_eq!(answers(5, Cpu::Avx512), expected, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_batch_answers_each_problem_as_if_alone() {
+    for seed in 0..600 {
+        let (mut problem, settings) = (random_problem(seed, Goal::Any), random_settings(seed));
+        let (mut batch, mut rng) = (Batch::default(), Rng::with_seed(seed));
+        problem.taken.clear();
+        for _ in 0..4 {
+            let mut covers = Vec::new();
+            batch
+                .list(&problem, &settings, None, &mut |cover| {
+                    ControlFlow::Continue(covers.push(cover.to_vec()))
+                })
+                .unwrap();
+            assert_eq!(
+                batch.count(&problem, &settings),
+                Ok(covers.len().into()),
+                "seed {seed}"
+            );
+            assert_eq!(sorted(covers), brute_force(&problem), "seed {seed}");
+            problem.given = (0..rng.u8(..3))
+                .filter_map(|_| rng.choice(problem.matrix.options()))
+                .collect();
+        }
+    }
+}
+
+#[test]
+fn samples_are_uniform_and_repeatable() {
+    let mut tried = 0;
+    for (seed, goal) in (0..400).zip(
+        [Goal::Any, Goal::Any, Goal::MinCost, Goal::Irredundant]
+            .into_iter()
+            .cycle(),
+    ) {
+        let problem = random_problem(seed, goal);
+        let covers = brute_force(&problem);
+        if !(3..=30).contains(&covers.len()) {
+            continue;
+        }
+        let draw = |threads| {
+            let mut drawn = Vec::new();
+            let settings = Settings {
+                threads,
+                ..random_settings(seed)
+            };
+            sample(
+                &problem,
+                &settings,
+                200 * covers.len() as u64,
+                &mut |cover| ControlFlow::Continue(drawn.push(cover.to_vec())),
+            )
+            .unwrap();
+            drawn
+        };
+        let (drawn, mut times) = (draw(1), FxHashMap::<_, f64>::default());
+        assert_eq!(drawn, draw(3), "seed {seed}");
+        drawn
+            .into_iter()
+            .for_each(|cover| *times.entry(cover).or_default() += 1.0);
         assert_eq!(
-            sorted(listed(&problem, &settings, None)),
-            expected,
+            sorted(times.keys().cloned().collect()),
+            covers,
             "seed {seed}"
         );
-        assert_eq!(
-            count(&problem, &settings),
-            Ok(expected.len().into()),
+        let (chi_squared, freedom) = (
+            times
+                .values()
+                .map(|times| (times - 200.0).powi(2) / 200.0)
+                .sum::<f64>(),
+            covers.len() as f64 - 1.0,
+        );
+        assert!(
+            chi_squared < freedom + 6.0 * (2.0 * freedom).sqrt() + 5.0,
+            "seed {seed}: {chi_squared}"
+        );
+        tried += 1;
+    }
+    assert!(tried > 30, "{tried}");
+}
+
+#[test]
+fn a_stopped_search_claims_nothing() {
+    for (seed, goal) in (0..400).zip(GOALS.into_iter().cycle()) {
+        let (problem, settings) = (random_problem(seed, goal), random_settings(seed));
+        let expected = brute_force(&problem);
+        settings.control.stop(Stop::Timeout);
+        assert!(
+            count(&problem, &settings).is_err()
+                || count(&problem, &settings) == Ok(expected.len().into()),
             "seed {seed}"
         );
+        if goal.has_cost() {
+            let best = optimise(&problem, &settings);
+            assert!(
+                best.stop.is_some()
+                    || best
+                        .cover
+                        .as_ref()
+                        .map_or(expected.is_empty(), |cover| expected.contains(cover)),
+                "seed {seed}"
+            );
+            assert!(
+                best.cover
+                    .is_none_or(|cover| Verifier::default().verify(&problem, &cover).is_ok()),
+                "seed {seed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_saved_state_of_a_count_ends_in_the_same_total() {
+    for seed in 0..150 {
+        let (problem, settings) = (larger_problem(seed, Goal::Any), random_settings(seed));
+        let expected = listed(&problem, &dancing_links(), Some(3000)).len();
+        if expected == 3000 {
+            continue;
+        }
+        let mut states = vec![Ledger::new(&problem, &settings).unwrap()];
+        states[0]
+            .clone()
+            .finish(&problem, &settings, &mut |state| states.push(state()))
+            .unwrap();
+        for (other, mut state) in (0..).zip(states) {
+            assert!(state.fits(&problem.matrix));
+            let engine = if other % 3 == 2 {
+                Engine::Dlx
+            } else {
+                Engine::Auto
+            };
+            let settings = Settings {
+                engine,
+                ..random_settings(seed + other)
+            };
+            assert_eq!(
+                state.finish(&problem, &settings, &mut |_| {}),
+                Ok(BigUint::from(expected)),
+                "seed {seed}"
+            );
+        }
     }
 }

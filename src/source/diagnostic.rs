@@ -58,6 +58,11 @@ impl Diagnostic {
         Self::new(Severity::Warning, code, message)
     }
 
+    /// Whether a limit ended the work, so that going on would be in vain.
+    pub fn is_limit(&self) -> bool {
+        self.stop.is_some() || self.code == "too-large"
+    }
+
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
         let text = text.into();
         self.labels.push(Label { span, text });

@@ -35,6 +35,10 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
+    pub fn holds(self, inner: Self) -> bool {
+        self.file == inner.file && self.start <= inner.start && inner.end <= self.end
+    }
+
     /// From the start of this span to the end of a later one.
     pub fn to(self, last: Self) -> Self {
         Self {

@@ -18,6 +18,8 @@ pub struct Limits {
     pub list_len: usize,
     /// Steps of evaluation in one compile.
     pub steps: u64,
+    /// Memory taken by one compile.
+    pub compile_bytes: usize,
     pub items: usize,
     pub options: usize,
     /// Uses of an item by an option, in the whole matrix.
@@ -31,7 +33,8 @@ impl Default for Limits {
             data_bytes: 512 << 20,
             data_values: 30_000_000,
             list_len: 20_000_000,
-            steps: 2_000_000_000,
+            steps: 600_000_000,
+            compile_bytes: 2560 << 20,
             items: 20_000_000,
             options: 20_000_000,
             entries: 200_000_000,
@@ -50,6 +53,7 @@ impl Limits {
             data_values: scale(usual.data_values),
             list_len: scale(usual.list_len),
             steps: (usual.steps as f64 * factor) as u64,
+            compile_bytes: (usual.compile_bytes as f64 * factor.max(1.0)) as usize,
             items: scale(usual.items),
             options: scale(usual.options),
             entries: scale(usual.entries),
@@ -70,6 +74,15 @@ pub fn grouped(count: u64) -> String {
         0..1000 => count.to_string(),
         _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
     }
+}
+
+/// Such as "1 option" or "1,024 options".
+pub fn plural(count: u64, noun: &str) -> String {
+    format!(
+        "{} {noun}{}",
+        grouped(count),
+        if count == 1 { "" } else { "s" }
+    )
 }
 
 #[cfg(test)]

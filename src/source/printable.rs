@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 /// Whether the character could move the cursor, start an escape sequence or reorder a line.
-pub(super) fn is_hidden(character: char) -> bool {
+pub fn is_hidden(character: char) -> bool {
     character.is_control()
         || matches!(
             character,

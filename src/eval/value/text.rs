@@ -17,6 +17,14 @@ enum Stored {
 }
 
 impl Text {
+    /// One ASCII character.
+    #[inline]
+    pub fn letter(byte: u8, origin: Span) -> Self {
+        let mut bytes = [0; SHORT];
+        bytes[0] = byte & 0x7f;
+        Self(Stored::Short(1, bytes, Some(origin)))
+    }
+
     #[inline]
     pub fn bytes(&self) -> &[u8] {
         match &self.0 {

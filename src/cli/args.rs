@@ -1,0 +1,152 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::styling::{AnsiColor, Styles};
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueHint};
+
+use super::input::{SpecArgs, SpecPath};
+use super::{help, units};
+use crate::report::Format;
+use crate::search::{Cpu, Engine};
+
+const STYLES: Styles = Styles::styled()
+    .header(AnsiColor::Green.on_default().bold())
+    .usage(AnsiColor::Green.on_default().bold())
+    .literal(AnsiColor::Cyan.on_default().bold())
+    .placeholder(AnsiColor::Cyan.on_default());
+
+#[derive(Parser)]
+#[command(name = "coverc", version, about, styles = STYLES, after_help = help::COVERC)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+
+    /// When to use colour; `auto` means on a terminal, unless NO_COLOR is set
+    #[arg(long, alias = "colour", value_name = "WHEN", global = true)]
+    #[arg(default_value = "auto", help_heading = "Output")]
+    pub color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print a solution, or several
+    #[command(after_help = help::SOLVE)]
+    Solve(super::solve::SolveArgs),
+
+    /// Print the exact number of solutions
+    #[command(after_help = help::COUNT)]
+    Count(super::count::CountArgs),
+
+    /// Print solutions drawn uniformly at random
+    #[command(after_help = help::SAMPLE)]
+    Sample(super::solve::SampleArgs),
+
+    /// Print the size of the matrix, or write it for another tool
+    #[command(after_help = help::COMPILE)]
+    Compile(super::compile::CompileArgs),
+
+    /// List the bundled specs, or print one
+    #[command(after_help = help::EXAMPLE)]
+    Example {
+        /// The spec to print
+        name: Option<String>,
+    },
+
+    /// Print a completion script for a shell
+    #[command(after_help = help::COMPLETIONS)]
+    Completions { shell: clap_complete::Shell },
+
+    /// Print the manual page
+    #[command(after_help = help::MAN)]
+    Man,
+}
+
+/// What `solve`, `count` and `sample` share.
+#[derive(Args)]
+pub struct QueryArgs {
+    #[command(flatten)]
+    pub path: SpecPath,
+
+    #[command(flatten)]
+    pub spec: SpecArgs,
+
+    /// Run once for each record of FILE (`-` is stdin), as the value of the param NAME
+    #[arg(long, value_name = "NAME=FILE", value_parser = units::assignment, help_heading = "Input")]
+    pub each: Option<(String, String)>,
+
+    #[command(flatten)]
+    pub search: SearchArgs,
+
+    #[command(flatten)]
+    pub limits: LimitArgs,
+
+    #[command(flatten)]
+    pub output: OutputArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub struct SearchArgs {
+    /// How to search
+    #[arg(long, default_value = "auto")]
+    pub engine: Engine,
+
+    /// How many threads to use [default: all cores]
+    #[arg(long, short = 'j', value_name = "N", value_parser = units::threads)]
+    pub threads: Option<usize>,
+
+    /// Where random choices start; the same seed gives the same output
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+
+    /// The widest vector instructions to use [default: the widest that the processor has]
+    #[arg(long, value_name = "LEVEL")]
+    pub cpu: Option<Cpu>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub struct LimitArgs {
+    /// Stop after this long, compiling included, and print what is known (10, 0.5, 20m, 2h)
+    #[arg(long, value_name = "SECONDS", value_parser = units::duration)]
+    pub timeout: Option<Duration>,
+
+    /// Keep within this much memory, compiling included (500M, 4G)
+    #[arg(long, value_name = "SIZE", value_parser = units::bytes)]
+    pub memory: Option<usize>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputArgs {
+    /// How to write the results [default: by the ending of `-o`, or text]
+    #[arg(long)]
+    pub format: Option<Format>,
+
+    /// Write to FILE, which is replaced only once the new one is whole
+    #[arg(long, short, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub output: Option<PathBuf>,
+
+    /// Print sizes, goal, engine, nodes and times on stderr
+    #[arg(long)]
+    pub stats: bool,
+}
+
+impl OutputArgs {
+    pub fn format(&self) -> Format {
+        let by_ending = || super::named_by_ending(self.output.as_deref()?);
+        self.format.or_else(by_ending).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn the_flags_are_consistent() {
+        super::Cli::command().debug_assert();
+    }
+}

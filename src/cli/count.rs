@@ -1,0 +1,66 @@
+//! `coverc count`.
+
+use clap::Args;
+
+use super::args::QueryArgs;
+use super::batch::{self, Question};
+use super::run::Run;
+use super::{Abort, Exit, terminal};
+use crate::model::Model;
+use crate::query::{Solver, Tally};
+use crate::report::{Format, Page, Printer};
+use crate::source::{Diagnostic, Sources, grouped};
+
+#[derive(Args)]
+pub struct CountArgs {
+    #[command(flatten)]
+    query: QueryArgs,
+}
+
+pub fn run(CountArgs { query: args }: &CountArgs) -> Result<Exit, Abort> {
+    if args.output.format() == Format::Svg {
+        let error = Diagnostic::error("wrong-format", "a count has no picture");
+        return Err(error.help("use `--format text`, `json` or `csv`").into());
+    }
+    let mut run = Run::start(&args.limits, &args.output)?;
+    if let Some(each) = &args.each {
+        return batch::run(run, args, each, Question::Count);
+    }
+    let model = match run.load(args)? {
+        Ok(model) => model,
+        Err(stop) => return print_count(run, None, &Tally::new(Err(stop), None)),
+    };
+    let settings = args.search.settings(&run.watch);
+    run.stats.add("threads", settings.threads);
+    let tally = Solver::default().count(&model.problem, &settings);
+    print_count(run, Some(model), &tally)
+}
+
+/// Prints the count. Of an unfinished one, only stderr says how far it got.
+pub fn print_count(mut run: Run, model: Option<&Model>, tally: &Tally) -> Result<Exit, Abort> {
+    run.watch.finish();
+    run.stats.searched(&run.watch.control);
+    let (layout, mut page) = (run.layout(None, false), Page::default());
+    if tally.count.is_ok() {
+        page.text.push_str(layout.count_heading());
+    }
+    Printer::new(layout).count(model, tally, &mut page);
+    run.output.print(&page.text)?;
+    let exit = match tally.count {
+        Ok(_) => run.output.finish().map(|()| Exit::Success)?,
+        Err(stop) => {
+            run.output.abandon()?;
+            let found = run.watch.control.progress().solutions;
+            let stopped = match found {
+                ..1.0 => Diagnostic::from(stop),
+                ..1e15 => Diagnostic::from(stop)
+                    .note(format!("at least {} found so far", grouped(found as u64))),
+                _ => Diagnostic::from(stop).note(format!("about {found:.2e} found so far")),
+            };
+            terminal::report(&stopped, &Sources::default());
+            stop.into()
+        }
+    };
+    run.stats.print("search");
+    Ok(exit)
+}

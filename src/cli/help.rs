@@ -1,0 +1,58 @@
+//! The examples at the foot of each `--help`.
+
+pub const COVERC: &str = "\
+Examples:
+  coverc example sudoku | coverc solve -      Solve a bundled spec
+  coverc solve rota.cover -o rota.csv         Write the cheapest rota for a spreadsheet
+  coverc count queens.cover -D n=12           Count, with a param replaced
+  coverc check specs/ README.md               Judge every `expect`
+  coverc explain rota.cover                   Say why there is no solution
+
+Exit codes:
+  0    A solution was printed, a count finished, or every check held
+  1    No solution exists, or a check failed
+  2    A spec, a data file or the command line is wrong
+  3    A limit stopped the run before the answer was known
+  130  Interrupted; the best so far is printed first";
+
+pub const SOLVE: &str = "\
+Examples:
+  coverc solve sudoku.cover -D puzzle=@today.txt
+  coverc solve sudoku.cover --each puzzle=puzzles.txt --format line
+  coverc solve queens.cover -D n=6 --all
+  coverc solve pentominoes.cover --limit 12 -o sheet.svg
+  coverc solve tests.cover --timeout 10 --format json
+  coverc solve scp41.txt --from scp";
+
+pub const COUNT: &str = "\
+Examples:
+  coverc count queens.cover -D n=12
+  coverc count sudoku.cover --each puzzle=puzzles.txt
+  coverc count tiling.dlx --memory 8G --stats";
+
+pub const SAMPLE: &str = "\
+Examples:
+  coverc sample dominoes.cover --seed 7
+  coverc sample queens.cover --limit 1000 --format line";
+
+pub const COMPILE: &str = "\
+Examples:
+  coverc compile rota.cover
+  coverc compile rota.cover --to lp -o rota.lp
+  coverc compile queens.cover -D n=14 --to dlx";
+
+pub const EXAMPLE: &str = "\
+Examples:
+  coverc example
+  coverc example queens > queens.cover
+  coverc example sudoku | coverc solve -";
+
+pub const COMPLETIONS: &str = "\
+Examples:
+  coverc completions bash > ~/.local/share/bash-completion/completions/coverc
+  coverc completions fish > ~/.config/fish/completions/coverc.fish";
+
+pub const MAN: &str = "\
+Examples:
+  coverc man | man -l -
+  coverc man > ~/.local/share/man/man1/coverc.1";

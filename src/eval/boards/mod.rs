@@ -1,0 +1,254 @@
+//! Boards and the pieces that fill them. Every list of positions is in row-major order.
+
+mod cells;
+
+use rustc_hash::FxHashSet;
+
+pub use cells::{cells, symbols};
+
+use super::Value;
+use crate::control::Control;
+use crate::source::{Diagnostic, Limits, closest};
+
+/// A flat position lies in layer 0.
+type Position = [i64; 3];
+
+/// Keeps every turn and slide of a position far from overflow.
+const FARTHEST: i64 = 1 << 40;
+
+fn wrong(message: String) -> Diagnostic {
+    Diagnostic::error("bad-board", message)
+}
+
+/// All positions from 0 in a box of these sizes.
+pub fn box_of(sizes: &[Value], limits: &Limits) -> Result<Value, Diagnostic> {
+    let mut extent = [1; 3];
+    for (axis, size) in extent.iter_mut().rev().zip(sizes.iter().rev()) {
+        *axis = size.as_int().filter(|&n| n >= 0).ok_or_else(|| {
+            wrong(format!("a box cannot have a side of {}", size.brief()))
+                .help("give whole numbers from 0 up, as in `box(6, 10)`")
+        })?;
+    }
+    let count = extent.into_iter().fold(1, i64::saturating_mul);
+    if count as u64 > limits.list_len as u64 {
+        return Err(Limits::exceeded("this box", limits.list_len, "positions"));
+    }
+    let [_, rows, cols] = extent;
+    let position = |at| [at / cols / rows, at / cols % rows, at % cols];
+    Ok((0..count)
+        .map(|at| value(position(at), sizes.len()))
+        .collect())
+}
+
+/// The positions of the characters other than space and `.`. A `/` also ends a row.
+pub fn shape(picture: &str, limits: &Limits) -> Result<Value, Diagnostic> {
+    let mut positions = Vec::new();
+    for (row, line) in (0..).zip(picture.split(['\n', '/'])) {
+        for (col, mark) in (0..).zip(line.chars()) {
+            if mark == '\t' {
+                return Err(wrong("a tab in a shape has no sure width".into())
+                    .help("write a `.` or a space for each gap"));
+            }
+            if mark != '.' && !mark.is_whitespace() {
+                positions.push(Value::position(&[row, col]));
+            }
+            if positions.len() > limits.list_len {
+                return Err(Limits::exceeded("this shape", limits.list_len, "positions"));
+            }
+        }
+    }
+    Ok(Value::list(positions))
+}
+
+/// Each distinct list of board positions that a piece can fill.
+pub fn placements(
+    piece: &Value,
+    board: &Value,
+    moves: Option<&str>,
+    limits: &Limits,
+    control: &Control,
+) -> Result<Value, Diagnostic> {
+    let (piece, piece_axes) = positions(piece, "piece", limits)?;
+    let (board, board_axes) = positions(board, "board", limits)?;
+    let Some(piece_axes) = piece_axes else {
+        return Err(wrong("the piece has no positions".into())
+            .help("mark each of its cells, as in `shape(\"##/#.\")`"));
+    };
+    let axes = board_axes.unwrap_or(piece_axes);
+    if piece_axes > axes {
+        return Err(wrong("a solid piece cannot lie on a flat board".into())
+            .help("give the board a layer, as in `box(1, 6, 10)`"));
+    }
+    let open: FxHashSet<Position> = board.iter().copied().collect();
+    let (mut found, mut steps) = (Vec::new(), 0);
+    for cells in orientations(piece, generators(moves, axes)?) {
+        for anchor in &board {
+            let slid = cells.iter().map(|cell| add(*cell, *anchor));
+            let fitted = slid.clone().take_while(|cell| open.contains(cell)).count();
+            if fitted == cells.len() {
+                found.push(slid.map(|cell| value(cell, axes)).collect());
+            }
+            if found.len() * cells.len() > limits.list_len {
+                let limit = limits.list_len;
+                return Err(Limits::exceeded(
+                    "this list of placements",
+                    limit,
+                    "positions",
+                ));
+            }
+            let before = steps;
+            steps += fitted + 1;
+            if before >> 16 != steps >> 16 {
+                control.check()?;
+            }
+            // A probe of the board takes as long as several steps of evaluation.
+            let most = (limits.steps / 8) as usize;
+            if steps > most {
+                return Err(Limits::exceeded("placing this piece", most, "steps"));
+            }
+        }
+    }
+    Ok(Value::list(found))
+}
+
+fn value(position: Position, axes: usize) -> Value {
+    Value::position(&position[3 - axes.min(3)..])
+}
+
+fn add(a: Position, b: Position) -> Position {
+    [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
+}
+
+/// The distinct positions of a list in order, and how many axes they have if there are any.
+fn positions(
+    list: &Value,
+    role: &str,
+    limits: &Limits,
+) -> Result<(Vec<Position>, Option<usize>), Diagnostic> {
+    let refuse = |found: &Value, verb: &str| {
+        let help = match found {
+            Value::Text(_) => "turn a picture into positions with `shape(...)`",
+            Value::Grid(_) => "take a grid's positions with `cells(...)`",
+            _ => "give a list of positions, all `(row, column)` or all `(layer, row, column)`",
+        };
+        wrong(format!("the {role} {verb} {}", found.brief())).help(help)
+    };
+    let elements = list.as_seq().ok_or_else(|| refuse(list, "cannot be"))?;
+    let (mut all, mut axes) = (
+        Vec::with_capacity(elements.len().min(limits.list_len)),
+        None,
+    );
+    for element in elements.iter() {
+        let read = element.as_seq().and_then(|numbers| {
+            let count = *axes.get_or_insert(numbers.len());
+            (count == numbers.len() && (2..=3).contains(&count)).then_some(())?;
+            let mut position = [0; 3];
+            for (axis, number) in position[3 - count..].iter_mut().zip(numbers.iter()) {
+                *axis = number
+                    .as_int()
+                    .filter(|n| (-FARTHEST..FARTHEST).contains(n))?;
+            }
+            Some(position)
+        });
+        all.push(read.ok_or_else(|| refuse(&element, "cannot hold"))?);
+    }
+    all.sort_unstable();
+    all.dedup();
+    Ok((all, axes))
+}
+
+type Move = fn(Position) -> Position;
+
+const TURN: Move = |[layer, row, col]| [layer, col, -row];
+const TIP: Move = |[layer, row, col]| [row, -layer, col];
+const SIXTH_TURN: Move = |[layer, row, col]| [layer, row + col, -row];
+/// A reflection of both the square and the hexagonal lattice.
+const MIRROR: Move = |[layer, row, col]| [layer, col, row];
+
+/// The moves that, repeated, give every orientation.
+fn generators(moves: Option<&str>, axes: usize) -> Result<&'static [Move], Diagnostic> {
+    Ok(match (moves, axes) {
+        (Some("slide"), _) => &[],
+        (Some("turn"), 2) => &[TURN],
+        (Some("flip") | None, 2) => &[TURN, MIRROR],
+        (Some("hex"), 2) => &[SIXTH_TURN, MIRROR],
+        (Some("turn") | None, _) => &[TURN, TIP],
+        (Some("flip"), _) => &[TURN, TIP, MIRROR],
+        (Some("hex"), _) => {
+            return Err(wrong("\"hex\" moves need a flat board".into())
+                .help("give positions as `(row, column)`"));
+        }
+        (Some(other), _) => {
+            let help = match closest(other, ["flip", "turn", "slide", "hex"]) {
+                Some(meant) => format!("did you mean \"{meant}\"?"),
+                None => "the moves are \"flip\", \"turn\", \"slide\" and \"hex\"".into(),
+            };
+            let shown = Value::from(other).brief();
+            return Err(wrong(format!("{shown} is not a way to move a piece")).help(help));
+        }
+    })
+}
+
+/// Each distinct orientation, slid so that its first position is the origin.
+fn orientations(piece: Vec<Position>, moves: &[Move]) -> Vec<Vec<Position>> {
+    let anchored = |mut cells: Vec<Position>| {
+        cells.sort_unstable();
+        let back = cells[0].map(|axis| -axis);
+        Vec::from_iter(cells.into_iter().map(|cell| add(cell, back)))
+    };
+    let mut found = vec![anchored(piece)];
+    let mut next = 0;
+    while next < found.len() {
+        for step in moves {
+            let moved = anchored(found[next].iter().copied().map(step).collect());
+            if !found.contains(&moved) {
+                found.push(moved);
+            }
+        }
+        next += 1;
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn count(picture: &str, sizes: &[i64], moves: Option<&str>) -> Result<usize, String> {
+        let limits = Limits::default();
+        let sizes = Vec::from_iter(sizes.iter().map(|&size| Value::int(size)));
+        let (piece, board) = (shape(picture, &limits), box_of(&sizes, &limits));
+        let found = placements(
+            &piece.unwrap(),
+            &board.unwrap(),
+            moves,
+            &limits,
+            &Control::default(),
+        );
+        let found = found.map_err(|error| error.help.clone().unwrap())?;
+        Ok(found.as_seq().unwrap().len())
+    }
+
+    #[test]
+    fn each_kind_of_move_gives_its_orientations() {
+        assert_eq!(count("###/#..", &[3, 3], None), Ok(16));
+        assert_eq!(count("###/#..", &[3, 3], Some("turn")), Ok(8));
+        assert_eq!(count("###/#..", &[3, 3], Some("slide")), Ok(2));
+        assert_eq!(count("###/#..", &[3, 3, 3], None), Ok(144));
+        assert_eq!(count("##", &[2, 2], Some("hex")), Ok(5));
+        assert_eq!(count("##", &[0, 2], None), Ok(0));
+        assert_eq!(
+            count("##", &[2, 2], Some("filp")),
+            Err("did you mean \"flip\"?".into())
+        );
+    }
+
+    #[test]
+    fn a_vast_box_is_refused_before_it_is_built() {
+        let sides = [Value::int(i64::MAX), Value::int(9)];
+        assert_eq!(
+            box_of(&sides, &Limits::default()).unwrap_err().code,
+            "too-large"
+        );
+    }
+}

@@ -1,0 +1,263 @@
+//! The built-in functions: their table, and what they share.
+
+mod choices;
+mod lists;
+mod numbers;
+mod puzzles;
+mod text;
+
+use std::ops::RangeInclusive;
+
+use super::code::Node;
+use super::{Evaluated, Grid, Kind, Machine, Map, Number, Seq, Value};
+use crate::source::{Diagnostic, Span};
+
+#[derive(Debug)]
+pub struct Builtin {
+    pub name: &'static str,
+    pub arity: RangeInclusive<usize>,
+    pub usage: &'static str,
+    run: fn(&mut Call) -> Evaluated,
+}
+
+const ANY: usize = usize::MAX;
+
+macro_rules! table {
+    ($($module:ident :: $function:ident as $name:literal ($arguments:literal) $arity:expr;)*) => {
+        &[$(Builtin { name: $name, arity: $arity, usage: concat!($name, "(", $arguments, ")"), run: $module::$function }),*]
+    };
+}
+
+static ALL: &[Builtin] = table! {
+    numbers::abs as "abs" ("number") 1..=1;
+    numbers::floor as "floor" ("number") 1..=1;
+    numbers::ceil as "ceil" ("number") 1..=1;
+    numbers::round as "round" ("number") 1..=1;
+    numbers::isqrt as "isqrt" ("number") 1..=1;
+    numbers::number as "number" ("text") 1..=2;
+    numbers::sum as "sum" ("list") 1..=1;
+    numbers::prod as "prod" ("list") 1..=1;
+    lists::min as "min" ("list") 1..=ANY;
+    lists::max as "max" ("list") 1..=ANY;
+    lists::len as "len" ("list") 1..=1;
+    lists::any as "any" ("list") 1..=1;
+    lists::all as "all" ("list") 1..=1;
+    lists::sorted as "sorted" ("list") 1..=1;
+    lists::reversed as "reversed" ("list") 1..=1;
+    lists::unique as "unique" ("list") 1..=1;
+    lists::list as "list" ("values") 1..=1;
+    lists::tuple as "tuple" ("list") 1..=1;
+    lists::enumerate as "enumerate" ("list") 1..=1;
+    lists::flatten as "flatten" ("lists") 1..=1;
+    lists::zip as "zip" ("list, list") 2..=ANY;
+    lists::keys as "keys" ("map") 1..=1;
+    lists::values as "values" ("map") 1..=1;
+    lists::pairs as "pairs" ("map") 1..=1;
+    lists::get as "get" ("map, key, default") 3..=3;
+    lists::group as "group" ("pairs") 1..=1;
+    choices::product as "product" ("list, list") 1..=ANY;
+    choices::tuples as "tuples" ("list, k") 2..=2;
+    choices::combinations as "combinations" ("list, k") 2..=2;
+    choices::permutations as "permutations" ("list, k") 1..=2;
+    text::str as "str" ("value") 1..=1;
+    text::split as "split" ("text, separator") 2..=2;
+    text::join as "join" ("list, separator") 2..=2;
+    text::lines as "lines" ("text") 1..=1;
+    text::words as "words" ("text") 1..=1;
+    text::trim as "trim" ("text") 1..=1;
+    text::lower as "lower" ("text") 1..=1;
+    text::upper as "upper" ("text") 1..=1;
+    text::contains as "contains" ("text, part") 2..=2;
+    text::starts_with as "starts_with" ("text, part") 2..=2;
+    text::ends_with as "ends_with" ("text, part") 2..=2;
+    text::glob as "glob" ("path, pattern") 2..=2;
+    puzzles::box_of as "box" ("rows, columns") 2..=3;
+    puzzles::cells as "cells" ("grid") 1..=2;
+    puzzles::symbols as "symbols" ("grid") 1..=1;
+    puzzles::shape as "shape" ("text") 1..=1;
+    puzzles::placements as "placements" ("shape, board") 2..=3;
+    puzzles::grid as "grid" ("text") 1..=2;
+    puzzles::load as "load" ("path") 1..=2;
+};
+
+pub fn find(name: &str) -> Option<&'static Builtin> {
+    ALL.iter().find(|builtin| builtin.name == name)
+}
+
+pub fn names<'a>() -> impl Iterator<Item = &'a str> {
+    ALL.iter().map(|builtin| builtin.name)
+}
+
+/// What to write for another language's function.
+pub fn foreign(name: &str, arguments: &[&str]) -> Option<String> {
+    let all = arguments.join(", ");
+    let spelling = match (name, arguments) {
+        ("range", [end]) => format!("0..<{end}"),
+        ("range", [start, end]) => format!("{start}..<{end}"),
+        ("range", _) => "[2 * k for k in 0..<n]".into(),
+        ("int", _) => format!("number({all})` for text, or `floor({all})"),
+        ("float", _) => format!("number({all})"),
+        ("set", _) => format!("unique({all})"),
+        ("sqrt", _) => format!("isqrt({all})"),
+        ("pow", [base, exponent]) => format!("{base} ** {exponent}"),
+        ("length" | "size" | "count", _) => format!("len({all})"),
+        ("items", _) => format!("pairs({all})"),
+        ("strip", _) => format!("trim({all})"),
+        ("sort", _) => format!("sorted({all})"),
+        ("open" | "read", _) => format!("load({all})"),
+        ("dict", _) => "{key: value for (key, value) in ...}".into(),
+        ("map" | "filter", _) => "[f(x) for x in xs where ...]".into(),
+        _ => return None,
+    };
+    Some(format!("write `{spelling}`"))
+}
+
+/// One call, with its arguments evaluated.
+pub(super) struct Call<'a> {
+    pub machine: &'a mut Machine,
+    pub builtin: &'static Builtin,
+    pub values: &'a [Value],
+    pub nodes: &'a [Node],
+    pub span: Span,
+}
+
+impl<'a> Call<'a> {
+    /// An error from a helper gets the call's place.
+    pub fn run(mut self) -> Evaluated {
+        (self.builtin.run)(&mut self).map_err(|error| {
+            match error.stop.is_some()
+                || error.labels.iter().any(|label| self.span.holds(label.span))
+            {
+                true => error,
+                false => error.label(self.span, "in this call"),
+            }
+        })
+    }
+
+    #[cold]
+    fn needs(&self, wanted: &str, argument: usize) -> Diagnostic {
+        self.refuse(wanted, &self.values[argument], argument)
+    }
+
+    /// `found` is an argument, or a part of one.
+    #[cold]
+    fn refuse(&self, wanted: &str, found: &Value, argument: usize) -> Diagnostic {
+        let help = match found.kind() {
+            Kind::Text if wanted.contains("number") => {
+                "text is never taken for a number: use `number(...)`".into()
+            }
+            Kind::Number if wanted.contains("string") => {
+                "make text of a number with `str(...)`".into()
+            }
+            Kind::Bool if wanted.contains("number") => {
+                "to count, write `sum(1 for x in xs where ...)`".into()
+            }
+            Kind::None => "leave `none` out first, as in `where x != none`".into(),
+            _ => format!("write `{}`", self.builtin.usage),
+        };
+        let error = Diagnostic::error(
+            "wrong-kind",
+            format!(
+                "`{}` needs {wanted}, not {}",
+                self.builtin.name,
+                found.kind().one()
+            ),
+        );
+        let verb = if std::ptr::eq(found, &self.values[argument]) {
+            "is"
+        } else {
+            "holds"
+        };
+        found.traced(
+            error
+                .label(
+                    self.nodes[argument].span,
+                    format!("this {verb} {}", found.brief()),
+                )
+                .help(help),
+        )
+    }
+
+    fn number(&self, argument: usize) -> Evaluated<Number> {
+        self.values[argument]
+            .as_number()
+            .ok_or_else(|| self.needs("a number", argument))
+    }
+
+    fn count(&self, argument: usize) -> Evaluated<usize> {
+        let count = self.values[argument]
+            .as_int()
+            .and_then(|n| usize::try_from(n).ok());
+        let message = || format!("`{}` needs a whole number from 0 up", self.builtin.name);
+        let wrong = || {
+            self.values[argument]
+                .blamed("wrong-kind", message(), self.nodes[argument].span)
+                .help(format!("write `{}`", self.builtin.usage))
+        };
+        count.ok_or_else(wrong)
+    }
+
+    /// Pays for one pass over the text.
+    fn text(&mut self, argument: usize) -> Evaluated<&'a str> {
+        let text = self.values[argument]
+            .as_str()
+            .ok_or_else(|| self.needs("a string", argument))?;
+        self.spend(text.len() / 8)?;
+        Ok(text)
+    }
+
+    fn optional_text(&mut self, argument: usize) -> Evaluated<Option<&'a str>> {
+        (argument < self.values.len())
+            .then(|| self.text(argument))
+            .transpose()
+    }
+
+    fn map(&self, argument: usize) -> Evaluated<&'a Map> {
+        match &self.values[argument] {
+            Value::Map(map) => Ok(map),
+            _ => Err(self.needs("a map", argument)),
+        }
+    }
+
+    fn grid(&mut self, argument: usize) -> Evaluated<&'a Grid> {
+        match &self.values[argument] {
+            Value::Grid(grid) => self.spend(grid.cells().len()).map(|()| &**grid),
+            _ => Err(self.needs("a grid", argument)),
+        }
+    }
+
+    /// An argument as `for` would walk it.
+    fn walkable(&mut self, argument: usize) -> Evaluated<Walked> {
+        let value = self
+            .machine
+            .walkable(self.values[argument].clone(), self.span)?;
+        match value.as_seq() {
+            Some(_) => Ok(Walked(value)),
+            None => Err(self.needs("a list", argument)),
+        }
+    }
+
+    /// The same, with a pass over it and a list as long paid for.
+    fn elements(&mut self, argument: usize) -> Evaluated<Walked> {
+        let walked = self.walkable(argument)?;
+        self.machine.allow_list(walked.seq().len(), self.span)?;
+        Ok(walked)
+    }
+
+    fn spend(&mut self, steps: usize) -> Evaluated<()> {
+        self.machine.spend(steps, self.span)
+    }
+}
+
+/// A list or a tuple.
+struct Walked(Value);
+
+impl Walked {
+    fn seq(&self) -> Seq<'_> {
+        self.0.as_seq().unwrap_or(Seq::Values(&[]))
+    }
+
+    fn iter(&self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + '_ {
+        self.seq().iter()
+    }
+}

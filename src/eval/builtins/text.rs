@@ -1,0 +1,136 @@
+//! Functions on strings.
+
+use super::Call;
+use crate::eval::{Evaluated, Value};
+use crate::source::{Diagnostic, Span};
+
+pub fn str(call: &mut Call) -> Evaluated {
+    let value = &call.values[0];
+    if value.as_str().is_none() {
+        call.machine
+            .allow_text(value.bulk().size as usize * 24, call.span)?;
+    }
+    Ok(Value::from(&*value.to_text()).at(value.origin()))
+}
+
+/// Parts of the first argument, each with its own place in the file where that can be told.
+fn parts<'t>(
+    call: &mut Call,
+    whole: &str,
+    parts: impl Iterator<Item = &'t str>,
+) -> Evaluated<Vec<Value>> {
+    let origin = call.values[0].origin();
+    let exact = origin.filter(|span| span.range().len() == whole.len());
+    let mut values = Vec::new();
+    for part in parts {
+        call.machine.check_length(values.len() + 1, call.span)?;
+        call.spend(2)?;
+        let place = exact.map(|span| {
+            let start = span.start as usize + (part.as_ptr().addr() - whole.as_ptr().addr());
+            Span::new(span.file, start..start + part.len())
+        });
+        values.push(Value::from(part).at(place.or(origin)));
+    }
+    Ok(values)
+}
+
+pub fn split(call: &mut Call) -> Evaluated {
+    let (text, separator) = (call.text(0)?, call.text(1)?);
+    if separator.is_empty() {
+        return Err(
+            Diagnostic::error("empty-separator", "`split` needs a separator")
+                .help("`list(text)` gives the characters"),
+        );
+    }
+    parts(call, text, text.split(separator)).map(Value::list)
+}
+
+pub fn lines(call: &mut Call) -> Evaluated {
+    let text = call.text(0)?;
+    parts(call, text, text.lines()).map(Value::list)
+}
+
+pub fn words(call: &mut Call) -> Evaluated {
+    let text = call.text(0)?;
+    parts(call, text, text.split_whitespace()).map(Value::list)
+}
+
+pub fn trim(call: &mut Call) -> Evaluated {
+    let text = call.text(0)?;
+    Ok(parts(call, text, std::iter::once(text.trim()))?.swap_remove(0))
+}
+
+pub fn join(call: &mut Call) -> Evaluated {
+    let (elements, separator) = (call.elements(0)?, call.text(1)?);
+    let mut bytes = separator.len().saturating_mul(elements.seq().len());
+    for element in elements.iter() {
+        bytes = bytes.saturating_add(
+            element
+                .as_str()
+                .ok_or_else(|| call.refuse("strings", &element, 0))?
+                .len(),
+        );
+    }
+    call.machine.allow_text(bytes, call.span)?;
+    let mut joined = String::with_capacity(bytes);
+    for (place, element) in elements.iter().enumerate() {
+        joined.extend([if place > 0 { separator } else { "" }, &element.to_text()]);
+    }
+    Ok(joined.into())
+}
+
+pub fn lower(call: &mut Call) -> Evaluated {
+    Ok(Value::from(call.text(0)?.to_lowercase()).at(call.values[0].origin()))
+}
+
+pub fn upper(call: &mut Call) -> Evaluated {
+    Ok(Value::from(call.text(0)?.to_uppercase()).at(call.values[0].origin()))
+}
+
+pub fn contains(call: &mut Call) -> Evaluated {
+    Ok(call.text(0)?.contains(call.text(1)?).into())
+}
+
+pub fn starts_with(call: &mut Call) -> Evaluated {
+    Ok(call.text(0)?.starts_with(call.text(1)?).into())
+}
+
+pub fn ends_with(call: &mut Call) -> Evaluated {
+    Ok(call.text(0)?.ends_with(call.text(1)?).into())
+}
+
+pub fn glob(call: &mut Call) -> Evaluated {
+    let (path, pattern) = (call.text(0)?, call.text(1)?);
+    call.spend(path.len().saturating_mul(pattern.len()) / 8)?;
+    Ok(matches_glob(path.as_bytes(), pattern.as_bytes()).into())
+}
+
+/// Tracks every prefix of the path that the pattern so far can match, so nothing backtracks.
+fn matches_glob(path: &[u8], mut pattern: &[u8]) -> bool {
+    let mut reached = vec![false; path.len() + 1];
+    reached[0] = true;
+    loop {
+        let first = reached.iter().position(|&is_reached| is_reached);
+        pattern = match (pattern, first) {
+            (_, None) => return false,
+            ([], _) => return reached[path.len()],
+            (b"**", _) => return true,
+            ([b'*', b'*', b'/', rest @ ..], Some(first)) => {
+                (first..path.len()).for_each(|at| reached[at + 1] |= path[at] == b'/');
+                rest
+            }
+            ([b'*', rest @ ..], Some(first)) => {
+                (first..path.len())
+                    .for_each(|at| reached[at + 1] |= reached[at] && path[at] != b'/');
+                rest
+            }
+            ([byte, rest @ ..], _) => {
+                (0..path.len())
+                    .rev()
+                    .for_each(|at| reached[at + 1] = reached[at] && path[at] == *byte);
+                reached[0] = false;
+                rest
+            }
+        };
+    }
+}

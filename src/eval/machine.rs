@@ -1,0 +1,451 @@
+//! Runs resolved expressions, within the limits.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::builtins::Call;
+use super::code::{Function, Needs, Node, Op};
+use super::{Evaluated, Kind, Number, Value, lookup, operators};
+use crate::control::{Control, resident_bytes};
+use crate::source::{Access, Diagnostic, FileId, Limits, Sources, Span, grouped};
+use crate::syntax::ast::Operator;
+
+const STEPS_BETWEEN_CHECKS: u64 = 1 << 18;
+const DEEPEST_VALUE: u16 = 400;
+
+/// A value with the moment at which it was set.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Stamped {
+    pub value: Value,
+    pub stamp: u64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Machine {
+    pub globals: Vec<Value>,
+    pub sources: Sources,
+    pub warnings: Vec<Diagnostic>,
+    pub limits: Limits,
+    pub control: Control,
+    pub access: Access,
+    /// The folder that each spec file's paths start from.
+    pub folders: Arc<FxHashMap<FileId, PathBuf>>,
+    pub(super) loaded: FxHashMap<(PathBuf, Option<String>), Value>,
+    pub(super) locals: Vec<Stamped>,
+    /// Where the running statement's or function's locals start.
+    pub(super) base: usize,
+    caches: Vec<Stamped>,
+    pub(super) clock: u64,
+    /// The moment at which the running statement began.
+    epoch: u64,
+    steps: u64,
+    next_check: u64,
+    /// What the process held when this compile was first checked.
+    resident_at_start: Option<usize>,
+    /// The bindings that an error has passed on its way out, innermost first.
+    pub(super) trace: Vec<String>,
+}
+
+impl Machine {
+    pub fn new(limits: Limits, control: Control, access: Access) -> Self {
+        Self {
+            limits,
+            control,
+            access,
+            ..Self::default()
+        }
+    }
+
+    /// `role` is what the number is for, such as "a cost".
+    pub fn number(&mut self, node: &Node, role: &str) -> Evaluated<Number> {
+        let value = self.eval(node)?;
+        let help = if value.kind() == Kind::Text {
+            "text is never taken for a number: use `number(...)`"
+        } else {
+            "give a number, such as 2 or 7.5"
+        };
+        value.as_number().ok_or_else(|| {
+            value
+                .blamed("wrong-kind", format!("{role} must be a number"), node.span)
+                .help(help)
+        })
+    }
+
+    /// A number that is not negative.
+    pub fn amount(&mut self, node: &Node, role: &str) -> Evaluated<Number> {
+        let number = self.number(node, role)?;
+        if number >= Number::ZERO {
+            return Ok(number);
+        }
+        Err(self
+            .eval(node)?
+            .blamed(
+                "out-of-range",
+                format!("{role} cannot be negative"),
+                node.span,
+            )
+            .help("use `max(0, ...)` if 0 is meant"))
+    }
+
+    /// Calls a built-in function on a value that was read at `span`.
+    pub fn apply(&mut self, name: &str, value: Value, span: Span) -> Evaluated {
+        let builtin = super::builtins::find(name).expect("the caller names a built-in");
+        let nodes = &[Node {
+            op: Op::Constant(Value::None),
+            span,
+        }];
+        Call {
+            machine: self,
+            builtin,
+            values: &[value],
+            nodes,
+            span,
+        }
+        .run()
+    }
+
+    /// Starts the count of steps afresh.
+    pub fn begin_compile(&mut self) {
+        (self.steps, self.resident_at_start) = (0, None);
+        self.next_check = STEPS_BETWEEN_CHECKS.min(self.limits.steps);
+    }
+
+    /// Runs one statement. An error gets a note of the loop values that led to it.
+    pub fn statement<T>(
+        &mut self,
+        needs: &Needs,
+        run: impl FnOnce(&mut Self) -> Evaluated<T>,
+    ) -> Evaluated<T> {
+        self.clock += 1;
+        (self.epoch, self.base) = (self.clock, 0);
+        self.locals.resize(needs.locals, Stamped::default());
+        run(self).map_err(|mut error| {
+            if !self.trace.is_empty() && error.stop.is_none() {
+                let bindings = Vec::from_iter(self.trace.drain(..).rev());
+                error
+                    .notes
+                    .insert(0, format!("when {}", bindings.join(", ")));
+            }
+            self.trace.clear();
+            error
+        })
+    }
+
+    #[inline]
+    pub fn local(&self, local: usize) -> &Value {
+        &self.locals[self.base + local].value
+    }
+
+    /// Counts work against the limits.
+    #[inline]
+    pub fn spend(&mut self, steps: usize, span: Span) -> Evaluated<()> {
+        self.steps = self.steps.saturating_add(steps as u64);
+        if self.steps > self.next_check {
+            self.check_limits(span)
+        } else {
+            Ok(())
+        }
+    }
+
+    #[cold]
+    fn check_limits(&mut self, span: Span) -> Evaluated<()> {
+        self.control.check()?;
+        self.foresee(0, span)?;
+        let resident = resident_bytes();
+        let grown = resident.saturating_sub(*self.resident_at_start.get_or_insert(resident));
+        if grown > self.limits.compile_bytes {
+            let label = format!("{} MiB so far", grouped(grown as u64 >> 20));
+            return Err(Limits::exceeded(
+                "compiling this spec",
+                self.limits.compile_bytes >> 20,
+                "MiB in memory",
+            )
+            .label(span, label));
+        }
+        self.next_check = (self.steps + STEPS_BETWEEN_CHECKS).min(self.limits.steps);
+        Ok(())
+    }
+
+    /// Refuses at once work that is sure to pass the limit on steps.
+    #[inline]
+    pub fn foresee(&self, steps: usize, span: Span) -> Evaluated<()> {
+        match self.steps.saturating_add(steps as u64) > self.limits.steps {
+            true => Err(self.too_many_steps(steps, span)),
+            false => Ok(()),
+        }
+    }
+
+    #[cold]
+    fn too_many_steps(&self, coming: usize, span: Span) -> Diagnostic {
+        let mut label = format!("{} steps so far", grouped(self.steps));
+        if coming > 0 {
+            label += &format!(", and {} more here", grouped(coming as u64));
+        }
+        Limits::exceeded("compiling this spec", self.limits.steps as usize, "steps")
+            .label(span, label)
+    }
+
+    /// Checks the length of a list before it is made, and pays for it.
+    pub(super) fn allow_list(&mut self, len: usize, span: Span) -> Evaluated<()> {
+        self.check_length(len, span)?;
+        self.spend(len, span)
+    }
+
+    #[inline]
+    pub(super) fn check_length(&self, len: usize, span: Span) -> Evaluated<()> {
+        if len <= self.limits.list_len {
+            return Ok(());
+        }
+        let label = format!("it reaches at least {}", grouped(len as u64));
+        Err(Limits::exceeded("this list", self.limits.list_len, "elements").label(span, label))
+    }
+
+    /// Refuses a value that would take too long, or too much stack, to compare or print.
+    #[inline]
+    pub(super) fn admit(&self, value: Value, span: Span) -> Evaluated {
+        let (bulk, most) = (value.bulk(), self.limits.list_len.saturating_mul(20));
+        if bulk.depth > DEEPEST_VALUE {
+            let error = Diagnostic::error(
+                "too-deep",
+                format!("this value is nested more than {DEEPEST_VALUE} deep"),
+            );
+            return Err(error
+                .label(span, "made here")
+                .help("use `flatten`, or `+` to join lists"));
+        }
+        if bulk.size as usize > most {
+            return Err(Limits::exceeded("this value", most, "parts")
+                .label(span, format!("it reaches {}", grouped(bulk.size.into()))));
+        }
+        Ok(value)
+    }
+
+    #[inline(always)]
+    pub fn eval(&mut self, node: &Node) -> Evaluated {
+        match self.ready(node) {
+            Some(&Value::Int(n, origin)) => Ok(Value::Int(n, origin)),
+            Some(value) => Ok(value.clone()),
+            None => self.compute(node),
+        }
+    }
+
+    /// The value of a node that takes no work.
+    #[inline(always)]
+    fn ready<'a>(&'a self, node: &'a Node) -> Option<&'a Value> {
+        match &node.op {
+            Op::Constant(value) => Some(value),
+            Op::Global(global) => Some(&self.globals[*global]),
+            Op::Local(local) => Some(self.local(*local)),
+            Op::Kept { cache, after, .. } => {
+                let kept = self.caches.get(*cache)?;
+                (kept.stamp == self.stamp(*after)).then_some(&kept.value)
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn stamp(&self, local: Option<usize>) -> u64 {
+        local.map_or(self.epoch, |local| self.locals[self.base + local].stamp)
+    }
+
+    /// Evaluates two nodes and lends their values, which saves cloning those that are stored.
+    #[inline(always)]
+    fn with_both<T>(
+        &mut self,
+        [left, right]: &[Node; 2],
+        apply: impl FnOnce(&Value, &Value) -> T,
+    ) -> Evaluated<T> {
+        let (mut first, mut second) = (Value::None, Value::None);
+        if self.ready(left).is_none() {
+            first = self.compute(left)?;
+        }
+        if self.ready(right).is_none() {
+            second = self.compute(right)?;
+        }
+        Ok(apply(
+            self.ready(left).unwrap_or(&first),
+            self.ready(right).unwrap_or(&second),
+        ))
+    }
+
+    #[inline]
+    pub fn test(&mut self, node: &Node) -> Evaluated<bool> {
+        match self.eval(node)? {
+            Value::Bool(flag) => Ok(flag),
+            other => Err(not_a_condition(&other, node.span)),
+        }
+    }
+
+    fn compute(&mut self, node: &Node) -> Evaluated {
+        self.steps += 1;
+        match &node.op {
+            Op::Binary(Operator::And, sides) => {
+                Ok((self.test(&sides[0])? && self.test(&sides[1])?).into())
+            }
+            Op::Binary(Operator::Or, sides) => {
+                Ok((self.test(&sides[0])? || self.test(&sides[1])?).into())
+            }
+            Op::Binary(operator, sides) => {
+                let quick = |a: &Value, b: &Value| {
+                    operators::quick(*operator, a, b).ok_or_else(|| [a.clone(), b.clone()])
+                };
+                match self.with_both(sides, quick)? {
+                    Ok(value) => Ok(value),
+                    Err(values) => self.binary(*operator, &values, sides, node.span),
+                }
+            }
+            Op::Index(parts) => {
+                let quick = |base: &Value, key: &Value| {
+                    lookup::quick(base, key).ok_or_else(|| [base.clone(), key.clone()])
+                };
+                match self.with_both(parts, quick)? {
+                    Ok(value) => Ok(value),
+                    Err(values) => self.index(&values, parts),
+                }
+            }
+            Op::If(parts) => {
+                let holds = self.test(&parts[0])?;
+                self.eval(&parts[if holds { 1 } else { 2 }])
+            }
+            Op::Not(inner) => Ok((!self.test(inner)?).into()),
+            Op::Kept {
+                cache,
+                after,
+                inner,
+            } => {
+                let value = self.compute(inner)?;
+                if self.caches.len() <= *cache {
+                    self.caches.resize(cache + 1, Stamped::default());
+                }
+                self.caches[*cache] = Stamped {
+                    value: value.clone(),
+                    stamp: self.stamp(*after),
+                };
+                Ok(value)
+            }
+            _ => self.construct(node),
+        }
+    }
+
+    /// The rarer operations, kept apart so that `compute` needs little stack.
+    #[inline(never)]
+    fn construct(&mut self, node: &Node) -> Evaluated {
+        let value = match &node.op {
+            Op::Tuple(parts) => Value::tuple(&self.values(parts)?),
+            Op::List(parts) => Value::list(self.values(parts)?.into_vec()),
+            Op::Map(parts) => self.map(parts)?,
+            Op::ListFor(element, clauses) => self.list_for(element, clauses, node.span)?,
+            Op::MapFor(pair, clauses) => self.map_for(pair, clauses, node.span)?,
+            Op::GroupFor(pair, clauses) => self.group_for(pair, clauses, node.span)?,
+            Op::Negate(inner) => operators::negate(&self.eval(inner)?, node.span)?,
+            Op::Call(function, arguments) => return self.call(function, arguments, node.span),
+            Op::Builtin(builtin, nodes) => {
+                let values = &self.values(nodes)?;
+                Call {
+                    machine: self,
+                    builtin,
+                    values,
+                    nodes,
+                    span: node.span,
+                }
+                .run()?
+            }
+            _ => return self.eval(node),
+        };
+        self.admit(value, node.span)
+    }
+
+    #[inline]
+    fn values(&mut self, nodes: &[Node]) -> Evaluated<SmallVec<[Value; 3]>> {
+        let mut values = SmallVec::new();
+        for node in nodes {
+            values.push(self.eval(node)?);
+        }
+        self.steps += nodes.len() as u64;
+        Ok(values)
+    }
+
+    #[inline(never)]
+    fn call(&mut self, function: &Function, arguments: &[Node], span: Span) -> Evaluated {
+        self.spend(1, span)?;
+        let (caller, base) = (self.base, self.locals.len());
+        for argument in arguments {
+            let value = self
+                .eval(argument)
+                .inspect_err(|_| self.locals.truncate(base))?;
+            self.clock += 1;
+            self.locals.push(Stamped {
+                value,
+                stamp: self.clock,
+            });
+        }
+        self.locals
+            .resize(base + function.needs.locals, Stamped::default());
+        self.base = base;
+        let result = self.eval(&function.body).map_err(|error| {
+            let bound = function.parameters.iter().enumerate();
+            let bound = Vec::from_iter(
+                bound.map(|(local, name)| format!("{name} = {}", self.local(local).brief())),
+            );
+            match error.stop.is_none() && error.labels.len() < 6 {
+                true => error.label(
+                    span,
+                    format!("in this call: {}({})", function.name, bound.join(", ")),
+                ),
+                false => error,
+            }
+        });
+        self.base = caller;
+        self.locals.truncate(base);
+        result
+    }
+}
+
+#[cold]
+pub(super) fn not_a_condition(value: &Value, span: Span) -> Diagnostic {
+    let help = match value.kind() {
+        Kind::Number => "compare it, as in `x != 0`",
+        Kind::Text => "compare it, as in `x != \"\"`",
+        Kind::List | Kind::Map => "write `len(x) > 0`, or use `any` or `all`",
+        _ => "compare it, as in `x != none`",
+    };
+    value
+        .blamed(
+            "not-a-condition",
+            "a condition must be `true` or `false`",
+            span,
+        )
+        .help(help)
+}
+
+impl Value {
+    /// Such as "a number, 3".
+    pub fn described(&self) -> String {
+        match self {
+            Self::None => "`none`".into(),
+            Self::Grid(_) => self.brief(),
+            _ => format!("{}, {}", self.kind().one(), self.brief()),
+        }
+    }
+
+    /// An error about this value, which the expression at `span` gave.
+    #[cold]
+    pub fn blamed(&self, code: &'static str, message: impl Into<String>, span: Span) -> Diagnostic {
+        self.traced(
+            Diagnostic::error(code, message).label(span, format!("this is {}", self.described())),
+        )
+    }
+
+    /// Adds a label where this value was read, unless the error points there already.
+    pub fn traced(&self, error: Diagnostic) -> Diagnostic {
+        let is_new = |origin: &Span| !error.labels.iter().any(|label| label.span.holds(*origin));
+        match self.origin().filter(is_new) {
+            Some(origin) => error.label(origin, format!("{} comes from here", self.brief())),
+            None => error,
+        }
+    }
+}

@@ -1,0 +1,467 @@
+//! Checks the names in an expression, and marks the parts that a loop does not change.
+
+use std::sync::Arc;
+
+use super::code::{Clause, Clauses, Function, Needs, Node, Op, Pattern};
+use super::{Meaning, Scope, Value, builtins, data};
+use crate::source::{Diagnostic, Sources, Span, closest};
+use crate::syntax::ast::{self, Expr, ExprKind, Name, Operator};
+use crate::syntax::{MAX_DEPTH, too_deep};
+
+/// Resolves the expressions of one statement.
+pub struct Resolver<'a> {
+    scope: &'a mut Scope,
+    sources: &'a Sources,
+    pub errors: Vec<Diagnostic>,
+    needs: Needs,
+    locals: Vec<String>,
+    /// The first local of the innermost loop or function.
+    loop_start: Option<usize>,
+    /// The locals that the expressions being resolved have read.
+    reads: Vec<usize>,
+    depth: usize,
+}
+
+/// Clauses, with what the resolver goes back to after them.
+pub struct OpenClauses {
+    steps: Vec<Clause>,
+    outer: usize,
+    loop_start: Option<usize>,
+    depth: usize,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(scope: &'a mut Scope, sources: &'a Sources) -> Self {
+        Self {
+            scope,
+            sources,
+            errors: Vec::new(),
+            needs: Needs::default(),
+            locals: Vec::new(),
+            loop_start: None,
+            reads: Vec::new(),
+            depth: 0,
+        }
+    }
+
+    pub fn finish(mut self) -> (Needs, Vec<Diagnostic>) {
+        self.needs.globals.sort_unstable();
+        self.needs.globals.dedup();
+        self.needs.is_broken |= !self.errors.is_empty();
+        (self.needs, self.errors)
+    }
+
+    /// A placeholder for code that will not run.
+    fn fail(&mut self, error: impl Into<Option<Diagnostic>>) -> Op {
+        self.errors.extend(error.into());
+        self.needs.is_broken = true;
+        Op::Constant(Value::None)
+    }
+
+    pub fn function(
+        mut self,
+        name: Name,
+        parameters: &[Name],
+        body: &Expr,
+    ) -> (Meaning, Vec<Diagnostic>) {
+        self.loop_start = Some(0);
+        for &parameter in parameters {
+            self.refuse_twin(parameter, 0);
+            self.bind(parameter.text);
+        }
+        let body = self.expr(body);
+        let parameters = self.locals.clone();
+        let (needs, errors) = self.finish();
+        let meaning = match needs.is_broken {
+            true => Meaning::Broken,
+            false => Meaning::Function(Arc::new(Function {
+                name: name.text.into(),
+                parameters,
+                body,
+                needs,
+            })),
+        };
+        (meaning, errors)
+    }
+
+    pub fn exprs(&mut self, exprs: &[Expr]) -> Vec<Node> {
+        exprs.iter().map(|expr| self.expr(expr)).collect()
+    }
+
+    pub fn expr(&mut self, expr: &Expr) -> Node {
+        self.expr_and_last_local(expr).0
+    }
+
+    /// Also gives the innermost local that the expression reads from outside itself.
+    fn expr_and_last_local(&mut self, expr: &Expr) -> (Node, Option<usize>) {
+        let (span, outer) = (expr.span, std::mem::take(&mut self.reads));
+        self.descend(1, span);
+        let op = self.op(expr);
+        self.depth -= 1;
+        let mut reads = std::mem::replace(&mut self.reads, outer);
+        reads.retain(|&local| local < self.locals.len());
+        reads.sort_unstable();
+        reads.dedup();
+        let after = reads.last().copied();
+        self.reads.extend(reads);
+        let is_leaf = matches!(op, Op::Constant(_) | Op::Global(_) | Op::Local(_));
+        let mut node = Node { op, span };
+        if !is_leaf && after < self.loop_start {
+            let op = Op::Kept {
+                cache: self.scope.caches,
+                after,
+                inner: node.into(),
+            };
+            self.scope.caches += 1;
+            node = Node { op, span };
+        }
+        (node, after)
+    }
+
+    fn descend(&mut self, levels: usize, span: Span) {
+        self.depth += levels;
+        if self.depth > MAX_DEPTH && self.needs.depth <= MAX_DEPTH {
+            self.errors.push(too_deep(span));
+        }
+        self.needs.depth = self.needs.depth.max(self.depth);
+    }
+
+    fn boxed<const N: usize>(&mut self, exprs: &[Expr; N]) -> Box<[Node; N]> {
+        Box::new(exprs.each_ref().map(|expr| self.expr(expr)))
+    }
+
+    fn op(&mut self, expr: &Expr) -> Op {
+        match &expr.kind {
+            ExprKind::None => Op::Constant(Value::None),
+            ExprKind::Bool(flag) => Op::Constant(Value::Bool(*flag)),
+            ExprKind::Number(digits) => match data::decimal(&digits.replace('_', "")) {
+                Some(number) => Op::Constant(number),
+                None => self.fail(super::operators::too_many_bits(expr.span)),
+            },
+            ExprKind::Text(text, inside) => Op::Constant(Value::from(text.as_str()).at(*inside)),
+            ExprKind::Name(name) => self.name(name, expr.span),
+            ExprKind::Tuple(parts) => {
+                let parts = self.exprs(parts);
+                constants(&parts).map_or(Op::Tuple(parts), |values| {
+                    Op::Constant(Value::tuple(&values))
+                })
+            }
+            ExprKind::List(parts) => {
+                let parts = self.exprs(parts);
+                constants(&parts)
+                    .map_or(Op::List(parts), |values| Op::Constant(Value::list(values)))
+            }
+            ExprKind::Map(parts) => Op::Map(self.exprs(parts)),
+            ExprKind::ListFor(element, clauses) => {
+                let (clauses, element) = self.within(clauses, |this| this.expr(element));
+                Op::ListFor(element.into(), clauses)
+            }
+            ExprKind::MapFor(pair, clauses) => {
+                let (clauses, pair) = self.within(clauses, |this| this.boxed(pair));
+                Op::MapFor(pair, clauses)
+            }
+            ExprKind::If(parts) => Op::If(self.boxed(parts)),
+            ExprKind::Not(inner) => Op::Not(self.expr(inner).into()),
+            ExprKind::Negate(inner) => Op::Negate(self.expr(inner).into()),
+            ExprKind::Binary(operator, sides) => Op::Binary(*operator, self.boxed(sides)),
+            ExprKind::Call(name, arguments) => self.call(*name, arguments, expr.span),
+            ExprKind::Index(base, index) => {
+                let base = self.expr(base);
+                let key = match &index[..] {
+                    [only] => self.expr(only),
+                    _ => Node {
+                        op: Op::Tuple(self.exprs(index)),
+                        span: index[0].span.to(index[index.len() - 1].span),
+                    },
+                };
+                Op::Index(Box::new([base, key]))
+            }
+            ExprKind::Field(base, name) => {
+                let key = Node {
+                    op: Op::Constant(name.text.into()),
+                    span: name.span,
+                };
+                Op::Index(Box::new([self.expr(base), key]))
+            }
+        }
+    }
+
+    fn declared(&mut self, name: &str) -> Option<(Meaning, Span)> {
+        let declared = self.scope.names.get_mut(name)?;
+        declared.is_used = true;
+        Some((declared.meaning.clone(), declared.span))
+    }
+
+    fn name(&mut self, name: &str, span: Span) -> Op {
+        if let Some(local) = self
+            .locals
+            .iter()
+            .rposition(|known| known == name)
+            .filter(|_| name != "_")
+        {
+            self.reads.push(local);
+            return Op::Local(local);
+        }
+        let uncalled = || {
+            Diagnostic::error(
+                "function-as-value",
+                format!("`{name}` is a function, not a value"),
+            )
+            .label(span, "not called")
+            .help(format!("call it: `{name}(...)`"))
+        };
+        match self.declared(name) {
+            Some((Meaning::Global(global), _)) => {
+                self.needs.globals.push(global);
+                Op::Global(global)
+            }
+            Some((Meaning::Function(_), _)) => self.fail(uncalled()),
+            Some((Meaning::Broken, _)) => self.fail(None),
+            None if self.scope.is_partial => self.fail(None),
+            None => {
+                let known = self.locals.iter().rev().chain(self.scope.names.keys());
+                let help = match (name, closest(name, known)) {
+                    ("True" | "False" | "None", _) => format!("write `{}`", name.to_lowercase()),
+                    ("null" | "nil", _) => "write `none`".into(),
+                    ("_", _) => "`_` only skips a value in a pattern; give the value a name".into(),
+                    (_, Some(meant)) => format!("did you mean `{meant}`?"),
+                    _ if builtins::find(name).is_some() => return self.fail(uncalled()),
+                    _ => format!(
+                        "declare it above with `let {name} = ...`, or write \"{name}\" for text"
+                    ),
+                };
+                let error = Diagnostic::error("unknown-name", format!("`{name}` is not declared"));
+                self.fail(error.label(span, "unknown here").help(help))
+            }
+        }
+    }
+
+    fn call(&mut self, name: Name, arguments: &[Expr], span: Span) -> Op {
+        let declared = self.scope.names.get(name.text).map(|known| &known.meaning);
+        let builtin = builtins::find(name.text)
+            .filter(|_| matches!(declared, None | Some(Meaning::Global(_))));
+        if let Some(builtin) = builtin {
+            if let ("group", [only]) = (name.text, arguments)
+                && let ExprKind::ListFor(element, clauses) = &only.kind
+                && let ExprKind::Tuple(parts) = &element.kind
+                && let Ok(pair) = <&[Expr; 2]>::try_from(&parts[..])
+            {
+                let (clauses, pair) = self.within(clauses, |this| this.boxed(pair));
+                return Op::GroupFor(pair, clauses);
+            }
+            let nodes = self.exprs(arguments);
+            self.needs.loads_files |= name.text == "load";
+            return match builtin.arity.contains(&nodes.len()) {
+                true => Op::Builtin(builtin, nodes),
+                false => self.fail(wrong_count(name, nodes.len(), span, builtin.usage)),
+            };
+        }
+        let nodes = self.exprs(arguments);
+        match self.declared(name.text) {
+            Some((Meaning::Function(function), _)) if function.parameters.len() == nodes.len() => {
+                self.needs.globals.extend(&function.needs.globals);
+                self.needs.loads_files |= function.needs.loads_files;
+                self.descend(function.needs.depth, span);
+                self.depth -= function.needs.depth;
+                Op::Call(function, nodes)
+            }
+            Some((Meaning::Function(function), declaration)) => {
+                let usage = format!("{}({})", name.text, function.parameters.join(", "));
+                self.fail(
+                    wrong_count(name, nodes.len(), span, &usage)
+                        .label(declaration, "declared here"),
+                )
+            }
+            Some((Meaning::Broken, _)) => self.fail(None),
+            None if self.scope.is_partial => self.fail(None),
+            declared => {
+                let is_value =
+                    declared.is_some() || self.locals.iter().any(|local| local == name.text);
+                let error = self.unknown_function(name, arguments, is_value);
+                self.fail(error)
+            }
+        }
+    }
+
+    fn unknown_function(
+        &self,
+        Name { text, span }: Name,
+        arguments: &[Expr],
+        is_value: bool,
+    ) -> Diagnostic {
+        if is_value {
+            return Diagnostic::error(
+                "not-a-function",
+                format!("`{text}` is a value, not a function"),
+            )
+            .label(span, "called here")
+            .help(format!("index it with square brackets: `{text}[...]`"));
+        }
+        let arguments = Vec::from_iter(
+            arguments
+                .iter()
+                .map(|argument| self.sources.text(argument.span)),
+        );
+        let known = self
+            .scope
+            .names
+            .keys()
+            .map(String::as_str)
+            .chain(builtins::names());
+        let help = builtins::foreign(text, &arguments)
+            .or_else(|| closest(text, known).map(|meant| format!("did you mean `{meant}`?")))
+            .unwrap_or_else(|| {
+                format!(
+                    "declare it above with `let {text}(x) = ...`; a function cannot call itself"
+                )
+            });
+        Diagnostic::error("unknown-function", format!("there is no function `{text}`"))
+            .label(span, "unknown here")
+            .help(help)
+    }
+
+    /// Resolves clauses, and then whatever stands within them.
+    fn within<T>(
+        &mut self,
+        clauses: &[ast::Clause],
+        inside: impl FnOnce(&mut Self) -> T,
+    ) -> (Clauses, T) {
+        let open = self.open(clauses);
+        let inner = inside(self);
+        (self.close(open), inner)
+    }
+
+    /// Resolves clauses. Their variables stay in sight until `close`.
+    pub fn open(&mut self, clauses: &[ast::Clause]) -> OpenClauses {
+        let (outer, loop_start, depth) = (self.locals.len(), self.loop_start, self.depth);
+        let mut steps = Vec::new();
+        // For each loop, the first local that it binds and the step that it is.
+        let mut loops: Vec<(usize, usize)> = Vec::new();
+        let mut shortcuts = Vec::new();
+        for clause in clauses {
+            let (ast::Clause::For(_, expr) | ast::Clause::With(_, expr) | ast::Clause::Where(expr)) =
+                clause;
+            self.descend(2, expr.span);
+            match clause {
+                ast::Clause::For(pattern, _) => {
+                    let (list, first) = (self.expr(expr), self.locals.len());
+                    self.loop_start = Some(first);
+                    loops.push((first, steps.len()));
+                    steps.push(Clause::For(self.pattern(pattern, first), list));
+                }
+                ast::Clause::With(name, _) => {
+                    let value = self.expr(expr);
+                    steps.push(Clause::With(
+                        Pattern::Name(name.text.into(), self.bind(name.text)),
+                        value,
+                    ));
+                }
+                ast::Clause::Where(_) => {
+                    for condition in conjuncts(expr) {
+                        self.descend(1, condition.span);
+                        let (node, after) = self.expr_and_last_local(condition);
+                        if let Some(&(_, step)) =
+                            loops.iter().find(|&&(first, _)| after < Some(first))
+                        {
+                            shortcuts.push((step, Clause::Shortcut(node.clone())));
+                        }
+                        steps.push(Clause::Where(node));
+                    }
+                }
+            }
+        }
+        shortcuts.sort_by_key(|(step, _)| *step);
+        for (step, shortcut) in shortcuts.into_iter().rev() {
+            steps.insert(step, shortcut);
+        }
+        OpenClauses {
+            steps,
+            outer,
+            loop_start,
+            depth,
+        }
+    }
+
+    pub fn close(
+        &mut self,
+        OpenClauses {
+            steps,
+            outer,
+            loop_start,
+            depth,
+        }: OpenClauses,
+    ) -> Clauses {
+        let mut variables: Vec<(String, usize)> = Vec::new();
+        for (name, local) in self.locals.drain(outer..).zip(outer..) {
+            variables.retain(|(shadowed, _)| *shadowed != name);
+            variables.push((name, local));
+        }
+        (self.loop_start, self.depth) = (loop_start, depth);
+        Clauses { steps, variables }
+    }
+
+    fn bind(&mut self, name: &str) -> usize {
+        self.locals.push(name.into());
+        self.needs.locals = self.needs.locals.max(self.locals.len());
+        self.locals.len() - 1
+    }
+
+    fn refuse_twin(&mut self, name: Name, first: usize) {
+        if name.text != "_" && self.locals[first..].iter().any(|known| known == name.text) {
+            let error = Diagnostic::error(
+                "declared-twice",
+                format!("`{}` is bound twice at once", name.text),
+            );
+            self.errors.push(
+                error
+                    .label(name.span, "again here")
+                    .help("use two names, and compare them with `where`"),
+            );
+        }
+    }
+
+    fn pattern(&mut self, pattern: &ast::Pattern, first: usize) -> Pattern {
+        match pattern {
+            ast::Pattern::Name(name) if name.text == "_" => Pattern::Ignore,
+            ast::Pattern::Name(name) => {
+                self.refuse_twin(*name, first);
+                Pattern::Name(name.text.into(), self.bind(name.text))
+            }
+            ast::Pattern::Parts(parts, span) => Pattern::Parts(
+                parts.iter().map(|part| self.pattern(part, first)).collect(),
+                *span,
+            ),
+        }
+    }
+}
+
+fn constants(nodes: &[Node]) -> Option<Vec<Value>> {
+    let constant = |node: &Node| match &node.op {
+        Op::Constant(value) => Some(value.clone()),
+        _ => None,
+    };
+    nodes.iter().map(constant).collect()
+}
+
+/// The parts of `a and b and c`, in order.
+fn conjuncts<'e, 't>(expr: &'e Expr<'t>) -> Vec<&'e Expr<'t>> {
+    let (mut pending, mut parts) = (vec![expr], Vec::new());
+    while let Some(part) = pending.pop() {
+        match &part.kind {
+            ExprKind::Binary(Operator::And, sides) => pending.extend(sides.iter().rev()),
+            _ => parts.push(part),
+        }
+    }
+    parts
+}
+
+fn wrong_count(name: Name, count: usize, span: Span, usage: &str) -> Diagnostic {
+    let message = format!(
+        "`{}` cannot take {}",
+        name.text,
+        crate::source::plural(count as u64, "argument")
+    );
+    Diagnostic::error("argument-count", message)
+        .label(span, "called here")
+        .help(format!("write `{usage}`"))
+}

@@ -1,0 +1,61 @@
+//! The values and functions that a file has declared.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::code::Function;
+use crate::source::{Diagnostic, Span};
+
+#[derive(Clone, Debug)]
+pub enum Meaning {
+    Global(usize),
+    Function(Arc<Function>),
+    /// Its declaration had a mistake, which has been reported.
+    Broken,
+}
+
+#[derive(Clone, Debug)]
+pub struct Declared {
+    pub meaning: Meaning,
+    pub span: Span,
+    pub is_used: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    pub names: IndexMap<String, Declared, rustc_hash::FxBuildHasher>,
+    /// Set after a failed import, when any unknown name may have been its.
+    pub is_partial: bool,
+    /// How many caches the spec's expressions have taken so far.
+    pub caches: usize,
+}
+
+impl Scope {
+    pub fn declare(&mut self, name: &str, span: Span, meaning: Meaning) -> Result<(), Diagnostic> {
+        match self.names.get(name) {
+            // One file may be imported twice.
+            Some(first) if first.span == span => {}
+            Some(first) => {
+                return Err(Diagnostic::error(
+                    "declared-twice",
+                    format!("`{name}` is declared twice"),
+                )
+                .label(span, "again here")
+                .label(first.span, "first here")
+                .help("a value never changes: give this one another name"));
+            }
+            None => {
+                _ = self.names.insert(
+                    name.into(),
+                    Declared {
+                        meaning,
+                        span,
+                        is_used: false,
+                    },
+                )
+            }
+        }
+        Ok(())
+    }
+}

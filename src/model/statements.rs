@@ -1,0 +1,242 @@
+//! Resolves the statements that declare items and options, and those that name them.
+
+use indexmap::IndexSet;
+
+use super::program::{Action, Entry, Global, Items, Mark, Options, Reference, Selection};
+use crate::eval::Resolver;
+use crate::source::{Diagnostic, closest};
+use crate::syntax::ast::{self, Bounds, Claim, Name, StatementKind, Usage};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Namespace {
+    Items,
+    Options,
+}
+
+/// Resolves one statement in all three namespaces.
+pub struct Names<'a> {
+    pub resolver: Resolver<'a>,
+    pub items: &'a mut IndexSet<String>,
+    pub options: &'a mut IndexSet<String>,
+    pub globals: &'a [Global],
+    pub has_gaps: bool,
+    pub is_broken: bool,
+}
+
+impl Names<'_> {
+    pub fn action(&mut self, kind: &StatementKind) -> Action {
+        match kind {
+            StatementKind::Assert {
+                condition,
+                message,
+                clauses,
+            } => {
+                let open = self.resolver.open(clauses);
+                let [condition, message] =
+                    [condition, message].map(|expr| self.resolver.expr(expr));
+                Action::Assert {
+                    condition,
+                    message,
+                    clauses: self.resolver.close(open),
+                }
+            }
+            StatementKind::Item(items) => Action::Items(self.items(items).into()),
+            StatementKind::Option(options) => Action::Options(self.options(options).into()),
+            StatementKind::Given(selection) => Action::Given(self.selection(selection)),
+            StatementKind::Forbid(selection) => Action::Forbid(self.selection(selection)),
+            StatementKind::Expect(claim, overrides) => {
+                Action::Expect(self.claim(claim), self.overrides(overrides))
+            }
+            _ => unreachable!("declarations are handled by the caller"),
+        }
+    }
+
+    fn reference(&mut self, reference: &ast::Reference, namespace: Namespace) -> Reference {
+        let (own, other, noun, other_noun) = match namespace {
+            Namespace::Items => (&*self.items, &*self.options, "item", "option"),
+            Namespace::Options => (&*self.options, &*self.items, "option", "item"),
+        };
+        let Name { text, span } = reference.name;
+        let family = own.get_index_of(text);
+        self.is_broken |= family.is_none();
+        if family.is_none() && !self.has_gaps {
+            let help = match closest(text, own) {
+                _ if other.contains(text) => {
+                    format!("`{text}` is an {other_noun}, and an {noun} is needed here")
+                }
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None if matches!(text, "cost" | "draw") => {
+                    format!("`{text}` follows the option's `}}`")
+                }
+                None => format!("declare it above with `{noun} {text}`"),
+            };
+            let error = Diagnostic::error(
+                if namespace == Namespace::Items {
+                    "unknown-item"
+                } else {
+                    "unknown-option"
+                },
+                format!("there is no {noun} `{text}`"),
+            );
+            self.resolver
+                .errors
+                .push(error.label(span, "not declared").help(help));
+        }
+        Reference {
+            family: family.unwrap_or(0),
+            index: self.resolver.exprs(&reference.index),
+            span: reference.span,
+        }
+    }
+
+    fn references(
+        &mut self,
+        references: &[ast::Reference],
+        namespace: Namespace,
+    ) -> Vec<Reference> {
+        references
+            .iter()
+            .map(|reference| self.reference(reference, namespace))
+            .collect()
+    }
+
+    fn selection(&mut self, selection: &ast::Selection) -> Selection {
+        let open = self.resolver.open(&selection.clauses);
+        Selection {
+            references: self.references(&selection.references, Namespace::Options),
+            clauses: self.resolver.close(open),
+        }
+    }
+
+    fn items(&mut self, items: &ast::Items) -> Items {
+        self.items.extend(
+            items
+                .selection
+                .references
+                .iter()
+                .map(|reference| reference.name.text.into()),
+        );
+        let open = self.resolver.open(&items.selection.clauses);
+        let mut expr = |expr| self.resolver.expr(expr);
+        let bounds = match &items.bounds {
+            Bounds::OfMode => Bounds::OfMode,
+            Bounds::Exactly(count) => Bounds::Exactly(expr(count)),
+            Bounds::Between(least, most) => {
+                Bounds::Between(least.as_ref().map(&mut expr), most.as_ref().map(expr))
+            }
+        };
+        let references = self.references(&items.selection.references, Namespace::Items);
+        let clauses = self.resolver.close(open);
+        Items {
+            selection: Selection {
+                references,
+                clauses,
+            },
+            secondary: items.secondary,
+            bounds,
+        }
+    }
+
+    fn options(&mut self, options: &ast::Options) -> Options {
+        let name = options
+            .reference
+            .as_ref()
+            .map_or("", |reference| reference.name.text);
+        let (family, _) = self.options.insert_full(name.into());
+        let open = self.resolver.open(&options.clauses);
+        let reference = match &options.reference {
+            Some(reference) => self.reference(reference, Namespace::Options),
+            None => Reference {
+                family,
+                index: Vec::new(),
+                span: options.head,
+            },
+        };
+        let entries = options
+            .entries
+            .iter()
+            .map(|entry| self.entry(entry))
+            .collect();
+        let cost = options.cost.as_ref().map(|cost| self.resolver.expr(cost));
+        let marks = options.marks.iter().map(|mark| self.mark(mark)).collect();
+        Options {
+            head: options.head,
+            reference,
+            entries,
+            cost,
+            marks,
+            clauses: self.resolver.close(open),
+        }
+    }
+
+    fn entry(&mut self, entry: &ast::Entry) -> Entry {
+        let open = self.resolver.open(&entry.clauses);
+        let reference = self.reference(&entry.reference, Namespace::Items);
+        let usage = match &entry.usage {
+            Usage::Plain => Usage::Plain,
+            Usage::Weight(weight) => Usage::Weight(self.resolver.expr(weight)),
+            Usage::Colour(colour) => Usage::Colour(self.resolver.expr(colour)),
+        };
+        Entry {
+            reference,
+            usage,
+            clauses: self.resolver.close(open),
+        }
+    }
+
+    fn mark(&mut self, mark: &ast::Mark) -> Mark {
+        let open = self.resolver.open(&mark.clauses);
+        let [value, position] = [&mark.value, &mark.position].map(|expr| self.resolver.expr(expr));
+        let region = mark
+            .region
+            .as_ref()
+            .map(|region| self.resolver.expr(region));
+        Mark {
+            value,
+            position,
+            region,
+            clauses: self.resolver.close(open),
+        }
+    }
+
+    fn claim(
+        &mut self,
+        claim: &Claim<ast::Expr, ast::Selection>,
+    ) -> Claim<crate::eval::Node, Selection> {
+        match claim {
+            Claim::Solvable => Claim::Solvable,
+            Claim::Unsolvable => Claim::Unsolvable,
+            Claim::Unique => Claim::Unique,
+            Claim::Solutions(comparison, count) => {
+                Claim::Solutions(*comparison, self.resolver.expr(count))
+            }
+            Claim::Cost(comparison, cost) => Claim::Cost(*comparison, self.resolver.expr(cost)),
+            Claim::Always(selection) => Claim::Always(self.selection(selection)),
+            Claim::Never(selection) => Claim::Never(self.selection(selection)),
+            Claim::Covers(selection) => Claim::Covers(self.selection(selection)),
+        }
+    }
+
+    fn overrides(&mut self, overrides: &[(Name, ast::Expr)]) -> Vec<(usize, crate::eval::Node)> {
+        let mut replaced: Vec<(usize, _)> = Vec::new();
+        for (name, value) in overrides {
+            let value = self.resolver.expr(value);
+            let error = match super::program::find_param(self.globals, name.text) {
+                Ok(param) if replaced.iter().all(|(other, _)| *other != param) => {
+                    replaced.push((param, value));
+                    continue;
+                }
+                Ok(_) => Diagnostic::error(
+                    "declared-twice",
+                    format!("`{}` is replaced twice", name.text),
+                )
+                .help("keep one"),
+                Err(error) => error,
+            };
+            self.resolver
+                .errors
+                .push(error.label(name.span, "in a claim, `with` replaces params"));
+        }
+        replaced
+    }
+}

@@ -1,0 +1,9 @@
+//! The questions that users ask of a model: each runs a search and verifies what it finds.
+
+mod each;
+mod outcome;
+mod solve;
+
+pub use each::{Desk, Feed, each};
+pub use outcome::{Outcome, Status, Tally, Verdict};
+pub use solve::{Solver, Viewer, Wanted, show_all};

@@ -1,0 +1,15 @@
+//! Results in each format. Nothing here reads or writes a file.
+
+mod bare;
+mod csv;
+mod json;
+mod picture;
+mod printer;
+mod sheet;
+mod sizes;
+mod text;
+mod words;
+
+pub use printer::{Format, Layout, Page, Printer};
+pub use sizes::sizes;
+pub use words::{gap, label, rounded, standing};

@@ -1,0 +1,13 @@
+//! A solution's marks laid out on a board, and the ways of showing it.
+
+mod canvas;
+mod drawing;
+mod fill;
+mod painter;
+mod panel;
+mod plain;
+mod svg;
+mod text;
+
+pub use drawing::{Drawing, write_sheet};
+pub use painter::Painter;

@@ -1,0 +1,115 @@
+//! Phrases that several formats share.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+
+use super::printer::Shown;
+use crate::eval::Number;
+use crate::matrix::{Cost, Entry, OptionId};
+use crate::model::Model;
+use crate::query::{Status, Verdict};
+
+/// What a writer has made of each option so far, so that a long stream formats each once.
+#[derive(Default)]
+pub struct Memo(FxHashMap<OptionId, String>);
+
+impl Memo {
+    pub fn get(&mut self, option: OptionId, make: impl FnOnce() -> String) -> &str {
+        self.0.entry(option).or_insert_with(make)
+    }
+}
+
+/// An option as a spec would name it, with its entries if the name does not single it out.
+pub fn label(model: &Model, option: OptionId) -> String {
+    let name = model.option_name(option);
+    let matrix = &model.problem.matrix;
+    let is_named = |&item| model.item_name(item).index.is_empty();
+    let is_row_of_names = || !name.index.is_empty() && matrix.items_of(option).iter().all(is_named);
+    if !(model.is_shown_by_items(option) || model.is_plain() && is_row_of_names()) {
+        return format!("{name:#}");
+    }
+    let entries: Vec<_> = matrix
+        .entries(option)
+        .map(|one| entry(model, one))
+        .collect();
+    format!("{name} {{ {} }}", entries.join(", "))
+        .trim_start()
+        .into()
+}
+
+/// An option in as few words as will do: a row of a plain matrix is just its number.
+pub fn short_label(model: &Model, option: OptionId) -> String {
+    let name = model.option_name(option);
+    match (model.is_plain(), name.index.first()) {
+        (true, Some(row)) => row.to_string(),
+        _ if model.is_shown_by_items(option) => label(model, option),
+        _ => name.to_string(),
+    }
+}
+
+fn entry(model: &Model, entry: Entry) -> String {
+    let mut text = model.item_name(entry.item).to_string();
+    if model.problem.matrix.item(entry.item).is_primary() {
+        let weight = model.weight(entry.item, entry.weight());
+        if weight != Number::ONE {
+            let _ = write!(text, " * {weight}");
+        }
+    } else if entry.colour() != 0 {
+        let _ = write!(text, " = {}", model.colour(entry.colour()));
+    }
+    text
+}
+
+/// Such as "record 2, solution 5". Empty for a lone solution.
+pub fn caption(shown: &Shown) -> String {
+    let (record, number) = (shown.record, shown.number);
+    match (shown.layout.batch, shown.layout.several) {
+        (true, true) => format!("record {record}, solution {number}"),
+        (true, false) => format!("record {record}"),
+        (false, true) => format!("solution {number}"),
+        (false, false) => String::new(),
+    }
+}
+
+/// The cost, and whether it is proved best. `None` unless the goal is a cost.
+pub fn standing(model: &Model, verdict: &Verdict) -> Option<String> {
+    let units = verdict.cost?;
+    let cost = model.cost(units);
+    Some(match (verdict.status, verdict.bound) {
+        (Status::Optimal, _) => format!("cost {cost}, proved best"),
+        (_, None) => format!("cost {cost}, not proved best"),
+        (_, Some(bound)) => {
+            let (gap, bound) = (gap(units, bound), model.cost(bound));
+            format!("cost {cost}, not proved best (bound {bound}, gap {gap})")
+        }
+    })
+}
+
+/// The distance from a cost to its bound, as a share of the larger. It is rounded up.
+pub fn gap(cost: Cost, bound: Cost) -> String {
+    let larger = cost.unsigned_abs().max(bound.unsigned_abs()).max(1);
+    let hundredths = cost.abs_diff(bound) as f64 * 1e4 / larger as f64;
+    format!("{}%", hundredths.ceil() / 100.0)
+}
+
+/// A number short enough for a progress line.
+pub fn rounded(number: &Number) -> String {
+    match number.decimal_places() {
+        Some(0..=4) => number.to_string(),
+        _ => format!("{:.4}", number.to_f64()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::gap;
+
+    #[test]
+    fn an_open_gap_never_reads_as_closed() {
+        assert_eq!(gap(200, 197), "1.5%");
+        assert_eq!(gap(1_000_000_001, 1_000_000_000), "0.01%");
+        assert_eq!(gap(0, -5), "100%");
+        assert_eq!(gap(0, 0), "0%");
+    }
+}

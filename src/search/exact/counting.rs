@@ -1,0 +1,121 @@
+//! Counts by search, with symmetry to shorten it and a frontier sweep to race it.
+
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use fastrand::Rng;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::doubt::Doubt;
+use super::frontier::{Sweep, Swept};
+use super::listing::rounds;
+use super::pool::{Pool, Round, estimate};
+use super::sparse::Tables;
+use super::symmetry;
+use super::tree::{MILLISECOND, Task, Work};
+use super::walker::Walker;
+use crate::control::Stop;
+use crate::matrix::Matrix;
+use crate::search::Settings;
+
+/// A count in progress: the covers so far, and the tasks that hold the others.
+pub struct Counted {
+    pub count: BigUint,
+    pub pending: Vec<Task>,
+}
+
+/// Works until nothing is pending. `paused` sees the state now and then, and on a stop.
+///
+/// If `is_whole`, the state stands for all the matrix's covers, so any way to count those will do.
+pub fn count_tasks(
+    matrix: &Matrix,
+    start: Counted,
+    is_whole: bool,
+    settings: &Settings,
+    paused: &mut dyn FnMut(&dyn Fn() -> Counted),
+) -> Result<BigUint, Stop> {
+    let (tuning, control) = (settings.tuning, &settings.control);
+    let tables = Tables::new(matrix);
+    let mut walker = Walker::new(&tables, settings);
+    let mut may_start_over = is_whole
+        && tuning.symmetry
+        && matches!(&start.pending[..], [only] if only.shared == 0 && only.last.is_none());
+    let (mut count, mut pool) = (start.count, Pool::new(start.pending, None));
+    let (mut doubt, mut sweep, mut may_sweep, started) = (
+        Doubt::new(matrix),
+        None,
+        is_whole && tuning.frontier,
+        Instant::now(),
+    );
+    for length in rounds() {
+        let outcome = match tuning.eager && (may_start_over || may_sweep && sweep.is_none()) {
+            true => Ok(Round::Paused),
+            false => pool.round(&mut walker, settings, length, &mut |trip, times| {
+                count += u128::from(trip.count) * u128::from(times);
+                control.progress().solutions = count.to_f64().unwrap_or(f64::MAX);
+                ControlFlow::Continue(())
+            }),
+        };
+        if outcome == Ok(Round::Finished)
+            || count == BigUint::ZERO && doubt.is_proved(matrix, control)
+        {
+            break;
+        }
+        let mut pause = |count: &BigUint, pool: &Pool| {
+            paused(&|| Counted {
+                count: count.clone(),
+                pending: pool.tasks().cloned().collect(),
+            })
+        };
+        pause(&count, &pool);
+        outcome?;
+        let work_per_guess = (pool.work as f64 / pool.guesses.max(1) as f64).min(1000.0);
+        let mut work_left = pool.report_fraction(&mut walker, settings, length) * work_per_guess;
+        if may_start_over
+            && (tuning.eager
+                || work_left.max(pool.work as f64) > 200.0 * matrix.entry_count() as f64)
+        {
+            may_start_over = false;
+            let budget = if tuning.eager {
+                Work::MAX
+            } else {
+                (work_left.min(1e9) as Work / 20).max(pool.work)
+            };
+            if let Some(tasks) = symmetry::representatives(matrix, budget, work_left, control) {
+                work_left = work_per_guess
+                    * estimate(
+                        &mut walker,
+                        &Vec::from_iter(&tasks),
+                        MILLISECOND / 4,
+                        &mut Rng::with_seed(0),
+                    );
+                (count, pool) = (BigUint::ZERO, Pool::new(tasks, None));
+            }
+        }
+        // Estimates of a tree tend to fall short, so the time so far counts too.
+        let rival = if tuning.eager {
+            f64::INFINITY
+        } else {
+            (work_left / settings.threads as f64).max(started.elapsed().as_nanos() as f64)
+        };
+        if may_sweep && rival > 2000.0 * matrix.entry_count() as f64 {
+            let sweeping = sweep.get_or_insert_with(|| Sweep::new(matrix, settings.cache_bytes));
+            loop {
+                match sweeping.advance(rival / 2.0, control) {
+                    Swept::Done(count) => {
+                        control.progress().engine = "frontier";
+                        return Ok(count);
+                    }
+                    Swept::Busy if control.check().is_ok() => pause(&count, &pool),
+                    Swept::Busy | Swept::Outrun => break,
+                    Swept::TooWide => {
+                        (may_sweep, sweep) = (false, None);
+                        break;
+                    }
+                }
+            }
+        }
+    }
+    Ok(count)
+}

@@ -1,0 +1,183 @@
+//! Counting with memory: the items are swept in a fixed order, and partial covers that leave the
+//! rest in the same state are counted together.
+
+mod draws;
+mod order;
+mod plan;
+
+use std::collections::VecDeque;
+
+use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
+
+pub use draws::Urn;
+use plan::{Key, MOST_WORDS, Plan};
+
+use crate::control::Control;
+use crate::matrix::Matrix;
+
+const WORK_PER_STATE: usize = 20;
+/// How much work `advance` does before it returns, so that its caller can look up.
+const STRETCH: usize = 200_000_000;
+
+pub enum Swept {
+    Done(BigUint),
+    Busy,
+    /// At its present breadth it would take longer than the rival.
+    Outrun,
+    TooWide,
+}
+
+/// A number of partial covers. Most fit in the small form.
+#[derive(Clone)]
+enum Ways {
+    Small([u64; 2]),
+    Large(Box<BigUint>),
+}
+
+impl Ways {
+    fn to_big(&self) -> BigUint {
+        match self {
+            Self::Small([low, high]) => (u128::from(*high) << 64 | u128::from(*low)).into(),
+            Self::Large(large) => (**large).clone(),
+        }
+    }
+
+    #[inline]
+    fn add(&mut self, other: &Self) {
+        match (&mut *self, other) {
+            (Self::Small([low, high]), &Self::Small([more, higher]))
+                if (*high | higher) >> 63 == 0 =>
+            {
+                let (sum, carry) = low.overflowing_add(more);
+                (*low, *high) = (sum, *high + higher + u64::from(carry));
+            }
+            (Self::Large(large), Self::Large(more)) => **large += &**more,
+            _ => *self = Self::Large((self.to_big() + other.to_big()).into()),
+        }
+    }
+
+    fn heap_bytes(&self) -> usize {
+        match self {
+            Self::Small(_) => 0,
+            Self::Large(large) => 64 + large.bits() as usize / 4,
+        }
+    }
+}
+
+/// The states that wait at the present step, and at each one after it.
+type Waiting<const W: usize> = VecDeque<FxHashMap<Key<W>, Ways>>;
+
+enum States {
+    Narrow(Waiting<1>),
+    Middling(Waiting<2>),
+    Wide(Waiting<MOST_WORDS>),
+}
+
+pub struct Sweep {
+    run: Option<(Run, States)>,
+}
+
+struct Run {
+    plan: Plan,
+    cap: usize,
+    at: usize,
+    /// The work of a step, averaged over the last few.
+    pace: f64,
+}
+
+fn start<const W: usize>() -> Waiting<W> {
+    VecDeque::from([FxHashMap::from_iter([([0; W], Ways::Small([1, 0]))])])
+}
+
+impl Sweep {
+    /// It holds no more than `cap` bytes.
+    pub fn new(matrix: &Matrix, cap: usize) -> Self {
+        let run = Plan::new(matrix).map(|plan| {
+            let states = match plan.words {
+                1 => States::Narrow(start()),
+                2 => States::Middling(start()),
+                _ => States::Wide(start()),
+            };
+            (
+                Run {
+                    plan,
+                    cap,
+                    at: 0,
+                    pace: 0.0,
+                },
+                states,
+            )
+        });
+        Self { run }
+    }
+
+    /// Goes on for as long as the rest of the sweep looks to take less work than `rival`.
+    pub fn advance(&mut self, rival: f64, control: &Control) -> Swept {
+        match &mut self.run {
+            None => Swept::TooWide,
+            Some((run, States::Narrow(waiting))) => run.advance(waiting, rival, control),
+            Some((run, States::Middling(waiting))) => run.advance(waiting, rival, control),
+            Some((run, States::Wide(waiting))) => run.advance(waiting, rival, control),
+        }
+    }
+}
+
+impl Run {
+    fn advance<const W: usize>(
+        &mut self,
+        waiting: &mut Waiting<W>,
+        rival: f64,
+        control: &Control,
+    ) -> Swept {
+        let mut work = 0;
+        while self.at < self.plan.len() {
+            if self.pace * (self.plan.len() - self.at) as f64 > rival {
+                return Swept::Outrun;
+            }
+            if work > STRETCH {
+                let mut progress = control.progress();
+                (progress.engine, progress.fraction) =
+                    ("frontier", Some(self.at as f64 / self.plan.len() as f64));
+                return Swept::Busy;
+            }
+            let (present, before) = (waiting.pop_front().unwrap_or_default(), work);
+            let held = present.capacity();
+            for (number, (key, ways)) in present.iter().enumerate() {
+                work += 2 * self.plan.successors(self.at, *key, |next, key, _| {
+                    let ahead = next - self.at - 1;
+                    if ahead >= waiting.len() {
+                        waiting.resize_with(ahead + 1, FxHashMap::default);
+                    }
+                    waiting[ahead]
+                        .entry(key)
+                        .and_modify(|known| known.add(ways))
+                        .or_insert_with(|| ways.clone());
+                    work += WORK_PER_STATE;
+                });
+                // A table that doubles is held twice for a moment.
+                let bytes = || {
+                    (held
+                        + waiting
+                            .iter()
+                            .map(|states| 2 * states.capacity())
+                            .sum::<usize>())
+                        * (size_of::<(Key<W>, Ways)>() * 8 / 7 + 1 + ways.heap_bytes())
+                };
+                if number % 1024 == 1023 && (bytes() > self.cap || control.check().is_err()) {
+                    return Swept::TooWide;
+                }
+            }
+            control.progress().nodes += present.len() as u64;
+            self.pace = 0.75 * self.pace + 0.25 * (work - before) as f64;
+            self.at += 1;
+        }
+        Swept::Done(
+            waiting
+                .front()
+                .and_then(|states| states.get(&[0; W]))
+                .map(Ways::to_big)
+                .unwrap_or_default(),
+        )
+    }
+}

@@ -1,0 +1,241 @@
+//! Visits covers in an order that depends only on the matrix, the limit and the seed.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use fastrand::Rng;
+
+use super::doubt::Doubt;
+use super::hunter::{Hunt, Hunter};
+use super::pool::{Pool, Round, estimate};
+use super::sparse::Tables;
+use super::tree::{Covers, MILLISECOND, Task};
+use super::walker::Walker;
+use crate::control::Stop;
+use crate::matrix::{Matrix, OptionId};
+use crate::search::residual::Residual;
+use crate::search::{Settings, Visitor, parts};
+
+/// A part with more covers than this is not held in memory.
+const MOST_HELD: u64 = 1 << 12;
+/// No run will list a tree with more guesses, so only its first covers matter.
+const ENDLESS: f64 = 1e15;
+
+/// The covers of one part, as options of the whole.
+struct Digit {
+    covers: Covers,
+    place: usize,
+}
+
+/// Visits the covers of a residual, lifted. The visitor breaks after `limit` of them.
+pub fn list(
+    residual: &Residual,
+    settings: &Settings,
+    limit: Option<u64>,
+    visit: &mut Visitor,
+) -> Result<(), Stop> {
+    let (matrix, mut lifted) = (&residual.matrix, Vec::new());
+    let groups = if settings.tuning.parts {
+        parts::groups(matrix)
+    } else {
+        Vec::new()
+    };
+    if groups.len() < 2 {
+        return list_part(matrix, settings, limit, &mut |cover| {
+            residual.lift_into(cover, &mut lifted);
+            visit(&lifted)
+        });
+    }
+    // Small parts are the digits of an odometer, which turns once for each cover of the rest.
+    let (mut digits, mut rest, mut wanted, last) = (
+        Vec::new(),
+        Vec::new(),
+        limit.unwrap_or(u64::MAX),
+        groups.len() - 1,
+    );
+    for (at, group) in groups.into_iter().enumerate() {
+        if at == last && rest.is_empty() {
+            rest = group;
+            break;
+        }
+        let (part, most, mut covers) = (
+            parts::extract(matrix, group),
+            wanted.min(MOST_HELD),
+            Covers::default(),
+        );
+        list_part(&part.matrix, settings, Some(most), &mut |cover| {
+            covers.push(cover.iter().map(|&option| part.origin[option as usize]));
+            if covers.len() as u64 == most {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        })?;
+        match covers.len() as u64 {
+            0 => return Ok(()),
+            MOST_HELD if wanted > MOST_HELD => rest.extend(part.origin),
+            count => {
+                wanted = limit.map_or(wanted, |_| wanted.div_ceil(count));
+                digits.push(Digit { covers, place: 0 });
+            }
+        }
+    }
+    rest.sort_unstable();
+    let (rest, mut whole, mut stopped, mut turns) =
+        (parts::extract(matrix, rest), Vec::new(), Ok(()), 0u64);
+    list_part(
+        &rest.matrix,
+        settings,
+        limit.map(|_| wanted),
+        &mut |cover| {
+            loop {
+                whole.clear();
+                whole.extend(cover.iter().map(|&option| rest.origin[option as usize]));
+                whole.extend(
+                    digits
+                        .iter()
+                        .flat_map(|digit| digit.covers.get(digit.place)),
+                );
+                residual.lift_into(&whole, &mut lifted);
+                visit(&lifted)?;
+                turns += 1;
+                if turns.is_multiple_of(64) {
+                    settings.control.progress().solutions = turns as f64;
+                    stopped = settings.control.check();
+                    stopped.map_or(ControlFlow::Break(()), ControlFlow::Continue)?;
+                }
+                let rolls_over = |digit: &mut Digit| {
+                    digit.place = (digit.place + 1) % digit.covers.len();
+                    digit.place == 0
+                };
+                if digits.iter_mut().all(rolls_over) {
+                    return ControlFlow::Continue(());
+                }
+            }
+        },
+    )?;
+    stopped
+}
+
+/// Visits the covers of a residual's matrix, with their options in any order.
+pub fn list_part(
+    matrix: &Matrix,
+    settings: &Settings,
+    limit: Option<u64>,
+    visit: &mut Visitor,
+) -> Result<(), Stop> {
+    let tables = Tables::new(matrix);
+    let mut walker = Walker::new(&tables, settings);
+    let hunts = settings.tuning.hunter
+        && (limit.is_some()
+            || settings.tuning.eager
+            || estimate(
+                &mut walker,
+                &[&Task::root()],
+                MILLISECOND / 10,
+                &mut Rng::with_seed(0),
+            ) > ENDLESS);
+    let (mut hunter, mut hunt, mut guesses, mut has_found) = (None, Hunt::Open, 0, false);
+    let mut race = |more: u64| {
+        guesses += more;
+        let allowance = if settings.tuning.eager {
+            100 * guesses
+        } else {
+            Hunter::allowance(&tables, guesses)
+        };
+        if hunts && allowance > 0 {
+            hunt = hunter
+                .get_or_insert_with(|| Hunter::new(&tables, settings.seed))
+                .hunt(allowance, &settings.control);
+        }
+        match hunt {
+            Hunt::Open if allowance == 0 || settings.control.check().is_ok() => {
+                ControlFlow::Continue(())
+            }
+            _ => ControlFlow::Break(()),
+        }
+    };
+    let (mut pool, mut doubt) = (
+        Pool::new(vec![Task::root()], Some(limit.unwrap_or(u64::MAX))),
+        Doubt::new(matrix),
+    );
+    for length in rounds() {
+        let round = pool.round(&mut walker, settings, length, &mut |trip, _| {
+            if !has_found {
+                race(trip.guesses_to_first.unwrap_or(trip.guesses))?;
+            }
+            has_found |= trip.count > 0;
+            settings.control.progress().solutions += trip.count as f64;
+            trip.covers.iter().try_for_each(&mut *visit)
+        })?;
+        if round != Round::Paused || !has_found && doubt.is_proved(matrix, &settings.control) {
+            break;
+        }
+        if limit.is_none() || !has_found {
+            pool.report_fraction(&mut walker, settings, length);
+        }
+    }
+    match hunt {
+        Hunt::Found(tasks) => {
+            settings.control.progress().engine = "restarts";
+            visit_all(&mut walker, tasks, settings, limit, visit)
+        }
+        Hunt::Open if !has_found && !pool.is_empty() => settings.control.check(),
+        _ => Ok(()),
+    }
+}
+
+/// The lengths of a search's rounds, between which it looks up from its work.
+pub fn rounds() -> impl Iterator<Item = Duration> {
+    std::iter::successors(Some(Duration::from_millis(1)), |last| {
+        Some((*last * 3).min(Duration::from_millis(700)))
+    })
+}
+
+fn visit_all(
+    walker: &mut Walker,
+    tasks: Vec<Task>,
+    settings: &Settings,
+    limit: Option<u64>,
+    visit: &mut Visitor,
+) -> Result<(), Stop> {
+    let mut pool = Pool::new(tasks, Some(limit.unwrap_or(u64::MAX)));
+    while Round::Paused
+        == pool.round(walker, settings, Duration::from_secs(1), &mut |trip, _| {
+            settings.control.progress().solutions += trip.count as f64;
+            trip.covers.iter().try_for_each(&mut *visit)
+        })?
+    {}
+    Ok(())
+}
+
+/// Visits the covers of each task in turn, with the task's place.
+pub fn list_tasks(
+    matrix: &Matrix,
+    tasks: Vec<Task>,
+    settings: &Settings,
+    limit: Option<u64>,
+    visit: &mut dyn FnMut(usize, &[OptionId]) -> ControlFlow<()>,
+) -> Result<(), Stop> {
+    let tables = Tables::new(matrix);
+    // A listed task stands only for itself, so `times` is free to carry its place.
+    let tasks = (0..).zip(tasks).map(|(times, task)| Task { times, ..task });
+    let (mut walker, mut pool) = (
+        Walker::new(&tables, settings),
+        Pool::new(tasks.collect(), Some(limit.unwrap_or(u64::MAX))),
+    );
+    while Round::Paused
+        == pool.round(
+            &mut walker,
+            settings,
+            Duration::from_secs(1),
+            &mut |trip, place| {
+                settings.control.progress().solutions += trip.count as f64;
+                trip.covers
+                    .iter()
+                    .try_for_each(|cover| visit(place as usize, cover))
+            },
+        )?
+    {}
+    Ok(())
+}

@@ -1,0 +1,325 @@
+//! Walks a task's subtree on the sparse engine, and hands it to a vector engine once that pays.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::sparse::{State, TIGHT, Tables};
+use super::tree::{Decision, Handover, Step, Task, Trip, Work};
+use super::{bits, lanes};
+use crate::matrix::{ItemId, OptionId};
+use crate::search::Settings;
+
+/// A node with children still to visit.
+#[derive(Clone, Copy)]
+struct Fork {
+    /// The item branched on, or `None` where an option that no item needs was left.
+    item: Option<ItemId>,
+    /// How many decisions led to the node, and how many come before the current child's own.
+    settled: usize,
+    depth: usize,
+    /// Where in the item's column the next child is looked for.
+    cursor: usize,
+    /// `Walker::searched` when the node was reached.
+    searched: Work,
+}
+
+enum Next {
+    Child { settled: usize },
+    Suspended,
+    Finished,
+}
+
+pub struct Walker<'a> {
+    pub state: State<'a>,
+    settings: &'a Settings,
+    forks: Vec<Fork>,
+    /// The state's first decisions are this many of this path's.
+    known: (Arc<[Decision]>, usize),
+    /// Work spent on searching, and on setting vector engines up. The second never outruns the first.
+    searched: Work,
+    invested: Work,
+}
+
+impl<'a> Walker<'a> {
+    pub fn new(tables: &'a Tables<'a>, settings: &'a Settings) -> Self {
+        Self {
+            state: State::new(tables),
+            settings,
+            forks: Vec::new(),
+            known: (Arc::default(), 0),
+            searched: 0,
+            invested: 0,
+        }
+    }
+
+    /// Makes the task's decisions, keeping those already made. False if they clash.
+    fn enter(&mut self, task: &Task) -> bool {
+        let wanted = &task.path[..task.shared];
+        let common = if Arc::ptr_eq(&self.known.0, &task.path) {
+            self.known.1.min(task.shared)
+        } else {
+            let pairs = self.state.decisions().iter().zip(wanted);
+            pairs.take_while(|(made, wanted)| made == wanted).count()
+        };
+        self.forks.clear();
+        self.state.undo_to(common);
+        let mut rest = wanted[common..].iter().chain(&task.last);
+        let entered = rest.all(|&decision| self.state.decide(decision));
+        self.known = (task.path.clone(), self.state.depth().min(task.shared));
+        entered
+    }
+
+    fn fork(&mut self, item: Option<ItemId>, settled: usize) {
+        self.forks.push(Fork {
+            item,
+            settled,
+            depth: self.state.depth(),
+            cursor: 0,
+            searched: self.searched,
+        });
+    }
+
+    fn skip(&mut self, option: OptionId) {
+        self.fork(None, self.state.depth());
+        self.state.leave(option);
+    }
+
+    /// Searches until the fuel runs out. Returns what is left of the task, the first to do last.
+    pub fn run(&mut self, task: &Task, trip: &mut Trip) -> Vec<Task> {
+        let mut settled = task.settled;
+        if !self.enter(task) {
+            return Vec::new();
+        }
+        let mut at_node = task.item.is_none();
+        if !at_node {
+            self.fork(task.item, settled);
+        }
+        loop {
+            if at_node && self.state.propagate(settled).is_ok() {
+                match self.state.branch_item() {
+                    Some(item) => self.fork(Some(item), self.state.depth()),
+                    None => self.reach_cover(trip),
+                }
+            }
+            at_node = true;
+            match self.next_child(trip) {
+                Next::Child { settled: depth } => settled = depth,
+                Next::Suspended => return self.remainder(task),
+                Next::Finished => return Vec::new(),
+            }
+        }
+    }
+
+    fn reach_cover(&mut self, trip: &mut Trip) {
+        let mut start = match self.forks.last() {
+            Some(fork) if fork.item.is_none() => {
+                Decision::option(self.state.decisions()[fork.depth])
+            }
+            _ => 0,
+        };
+        while let Some(option) = self.state.first_live_from(start) {
+            self.skip(option);
+            start = option;
+        }
+        trip.found(self.state.taken().iter().copied());
+    }
+
+    fn next_child(&mut self, trip: &mut Trip) -> Next {
+        let work = std::mem::take(&mut self.state.work);
+        trip.work += work;
+        self.searched += work;
+        while let Some(fork) = self.forks.pop() {
+            let previous = self.state.decisions().get(fork.depth).copied();
+            self.state.undo_to(fork.depth);
+            match (fork.item, previous) {
+                (None, Some(skipped)) => self.state.take(Decision::option(skipped)),
+                (None, None) => continue,
+                (Some(item), previous) => {
+                    if let Some(previous) = previous {
+                        self.state.leave(Decision::option(previous));
+                    }
+                    if self.state.margin(item) < TIGHT {
+                        continue;
+                    }
+                    match self.hand_over(fork, item, trip) {
+                        Some(Next::Finished) => continue,
+                        Some(next) => return next,
+                        None => self.take_next(fork, item),
+                    }
+                }
+            }
+            let settled = fork.settled;
+            return match trip.guess() {
+                true => Next::Child { settled },
+                false => Next::Suspended,
+            };
+        }
+        Next::Finished
+    }
+
+    /// Enters the next child of a fork whose item can still be met.
+    fn take_next(&mut self, mut fork: Fork, item: ItemId) {
+        let column = self.state.tables.columns.options(item);
+        while !self.state.is_live(column[fork.cursor]) {
+            fork.cursor += 1;
+        }
+        fork.depth = self.state.depth();
+        self.state.take(column[fork.cursor]);
+        self.forks.push(fork);
+    }
+
+    /// Gives the fork's remaining children to a vector engine, if the work spent under it would
+    /// have paid for the setting up.
+    fn hand_over(&mut self, fork: Fork, item: ItemId, trip: &mut Trip) -> Option<Next> {
+        let (state, tuning) = (&self.state, self.settings.tuning);
+        let outer = state.tables.matrix;
+        if state.open_items() > lanes::MOST_ITEMS || state.live_count() > bits::MOST_OPTIONS {
+            return None;
+        }
+        let per_option = 20 * outer.entry_count() / outer.option_count() + state.open_items();
+        let scan = outer.option_count() / 2 + 2 * outer.item_count();
+        let price = (3000 + scan + per_option * state.live_count()) as Work;
+        let spent = self.searched - fork.searched;
+        let pays = 2 * spent >= price && self.searched >= self.invested + price;
+        if !(pays || tuning.eager && state.depth().is_multiple_of(3)) {
+            return None;
+        }
+        self.invested += price;
+        trip.work += price;
+        let rest = state.remainder();
+        let handover = Handover {
+            taken: state.taken(),
+            origin: &rest.options,
+            item: rest.items.iter().position(|&outer| outer == item)? as ItemId,
+        };
+        let (cpu, before) = (self.settings.cpu, trip.work);
+        let path = if tuning.lanes && lanes::suits(&rest.matrix) {
+            trip.engine = Some("lanes");
+            lanes::build(&rest.matrix, cpu).search(&handover, trip)
+        } else if tuning.bits && bits::suits(&rest.matrix) {
+            trip.engine = Some("bits");
+            bits::search(&rest.matrix, cpu, &handover, trip)
+        } else {
+            self.invested += 8 * price;
+            return None;
+        };
+        self.searched += trip.work - before;
+        let Some(path) = path else {
+            return Some(Next::Finished);
+        };
+        let outer_option = |option: OptionId| rest.options[option as usize];
+        let mut root_settled = Some(fork.settled);
+        for step in path {
+            match step {
+                Step::Forced(option) => self.state.take(outer_option(option)),
+                Step::Skip(option) => self.skip(outer_option(option)),
+                Step::Guess { item, option } => {
+                    let settled = root_settled.take().unwrap_or(self.state.depth());
+                    self.guess(rest.items[item as usize], outer_option(option), settled);
+                }
+            }
+        }
+        Some(Next::Suspended)
+    }
+
+    /// Enters the child that takes `option`, as if the earlier ones had been visited.
+    fn guess(&mut self, item: ItemId, option: OptionId, settled: usize) {
+        for &earlier in self.state.tables.columns.options(item) {
+            if earlier < option && self.state.is_live(earlier) {
+                self.state.leave(earlier);
+            }
+        }
+        self.fork(Some(item), settled);
+        self.state.take(option);
+    }
+
+    /// Each fork's unvisited children, and then the node just entered.
+    fn remainder(&mut self, task: &Task) -> Vec<Task> {
+        let path: Arc<[Decision]> = self.state.decisions().into();
+        self.known = (path.clone(), path.len());
+        let piece = |shared, last, settled, item| Task {
+            path: path.clone(),
+            shared,
+            last,
+            settled,
+            item,
+            times: task.times,
+        };
+        let siblings = self.forks.iter().map(|fork| {
+            let other = match path[fork.depth] {
+                Decision::Take(option) => Decision::Leave(option),
+                Decision::Leave(option) => Decision::Take(option),
+            };
+            piece(fork.depth, Some(other), fork.settled, fork.item)
+        });
+        let settled = self.forks.last().map_or(task.settled, |fork| fork.settled);
+        siblings
+            .chain([piece(path.len(), None, settled, None)])
+            .collect()
+    }
+
+    /// A task's subtrees, in order. `None` if it is a single cover.
+    pub fn children(&mut self, task: &Task) -> Option<Vec<Task>> {
+        if !self.enter(task) || self.state.propagate(task.settled).is_err() {
+            return Some(Vec::new());
+        }
+        let (settled, mut choices) = (self.state.depth(), Vec::new());
+        match self.state.branch_item() {
+            Some(item) => {
+                for option in Vec::from_iter(self.state.live_options(item)) {
+                    if self.state.margin(item) >= TIGHT {
+                        choices.push((self.state.depth(), Decision::Take(option)));
+                        self.state.leave(option);
+                    }
+                }
+            }
+            None => {
+                let option = self.state.first_live_from(0)?;
+                choices.extend(
+                    [Decision::Leave(option), Decision::Take(option)].map(|last| (settled, last)),
+                );
+            }
+        }
+        let path: Arc<[Decision]> = self.state.decisions().into();
+        let child = |(shared, last)| Task {
+            path: path.clone(),
+            shared,
+            last: Some(last),
+            settled,
+            item: None,
+            times: task.times,
+        };
+        Some(choices.into_iter().map(child).collect())
+    }
+
+    /// Knuth's estimate of the guesses in a task, from one random path through it.
+    pub fn probe(&mut self, task: &Task, rng: &mut Rng) -> f64 {
+        let (mut guesses, mut width) = (0.0, 1.0);
+        let (mut settled, mut hint) = (task.settled, task.item);
+        if !self.enter(task) {
+            return guesses;
+        }
+        while hint.is_some() || self.state.propagate(settled).is_ok() {
+            let is_fresh = hint.is_none();
+            let Some(item) = hint.take().or_else(|| self.state.branch_item()) else {
+                return guesses + width * (self.state.live_count().min(40) as f64).exp2() - width;
+            };
+            let slack = self.state.margin(item).wrapping_sub(TIGHT - 1);
+            let children = self.state.live_options(item).count().min(slack as usize);
+            if self.state.margin(item) < TIGHT || width > 1e100 {
+                break;
+            }
+            width *= children as f64;
+            guesses += width;
+            let option = self.state.live_options(item).nth(rng.usize(..children));
+            settled = if is_fresh {
+                self.state.depth()
+            } else {
+                settled
+            };
+            self.guess(item, option.expect("the index is below the count"), settled);
+        }
+        guesses
+    }
+}

@@ -1,0 +1,247 @@
+//! Prices for the items by a first-order method, which needs only passes over the matrix.
+//!
+//! This is the primal-dual hybrid gradient method on the Lagrangian, with Halpern's anchoring.
+//! Each epoch prices every option, and then iterates on a core of the promising ones.
+
+use super::excerpt::Excerpt;
+use super::meter::Meter;
+use super::program::Program;
+use super::tuning::knob;
+use crate::matrix::OptionId;
+
+/// An approximate solution of the linear relaxation.
+#[derive(Clone, Debug)]
+pub struct Estimate {
+    /// How much of each option is used, from 0 to 1.
+    pub usage: Vec<f64>,
+    pub prices: Vec<f64>,
+}
+
+impl Estimate {
+    /// Prices each item at the least that any of its options pays for a unit of weight.
+    pub fn new(program: &Program) -> Self {
+        let mut prices = vec![f64::INFINITY; program.item_count()];
+        let is_needed = program.demands.iter().map(|d| f64::from(d.min > 0));
+        let is_needed: Vec<f64> = is_needed.collect();
+        for (option, cost) in (0..).zip(&program.rough_costs) {
+            let rate = cost.max(0.0) / program.items_of.dot(option, &is_needed).max(1.0);
+            for &item in program.items_of.ids(option) {
+                prices[item as usize] = prices[item as usize].min(rate);
+            }
+        }
+        for (price, is_needed) in prices.iter_mut().zip(is_needed) {
+            *price = if price.is_finite() { *price * is_needed } else { 0.0 };
+        }
+        let usage = vec![0.0; program.option_count()];
+        Self { usage, prices }
+    }
+
+    /// The same estimate for an excerpt of the program.
+    pub fn within(&self, excerpt: &Excerpt) -> Self {
+        let usage = excerpt.options.iter().map(|&id| self.usage[id as usize]);
+        let items = excerpt.items.iter().zip(&excerpt.program.demands);
+        let prices = items.map(|(&item, demand)| match self.prices[item as usize] {
+            price if price < 0.0 && !demand.has_ceiling() => 0.0,
+            price if price > 0.0 && demand.min == 0 => 0.0,
+            price => price,
+        });
+        Self {
+            usage: usage.collect(),
+            prices: prices.collect(),
+        }
+    }
+
+    /// Takes over the values of an estimate for an excerpt.
+    pub fn absorb(&mut self, inner: &Self, excerpt: &Excerpt) {
+        for (&option, &usage) in excerpt.options.iter().zip(&inner.usage) {
+            self.usage[option as usize] = usage;
+        }
+        for (&item, &price) in excerpt.items.iter().zip(&inner.prices) {
+            self.prices[item as usize] = price;
+        }
+    }
+
+    /// The options that are more used than not.
+    pub fn rounded(&self) -> Vec<OptionId> {
+        let used = (0..).zip(&self.usage).filter(|&(_, &usage)| usage > 0.5);
+        used.map(|(option, _)| option).collect()
+    }
+}
+
+/// An option of the core during an epoch.
+struct Primal {
+    option: OptionId,
+    cost: f64,
+    step: f64,
+    anchor: f64,
+    usage: f64,
+}
+
+/// An item during an epoch.
+struct Dual {
+    min: f64,
+    max: f64,
+    step: f64,
+    anchor: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Relaxation {
+    pub estimate: Estimate,
+    /// Each option's cost less the prices of its items, by `estimate`.
+    pub reduced_costs: Vec<f64>,
+    /// The highest bound so far, not yet certified, and the prices that gave it.
+    pub value: f64,
+    pub best_prices: Vec<f64>,
+}
+
+impl Relaxation {
+    pub fn new(program: &Program, estimate: Estimate, meter: &mut Meter) -> Self {
+        let mut relaxation = Self {
+            best_prices: estimate.prices.clone(),
+            reduced_costs: vec![0.0; program.option_count()],
+            value: f64::NEG_INFINITY,
+            estimate,
+        };
+        relaxation.price(program, meter);
+        relaxation
+    }
+
+    fn price(&mut self, program: &Program, meter: &mut Meter) {
+        let prices = &self.estimate.prices;
+        let mut value = 0.0;
+        for (demand, &price) in program.demands.iter().zip(prices) {
+            value += price * if price > 0.0 { demand.min } else { demand.max } as f64;
+        }
+        let costs = self.reduced_costs.iter_mut().zip(&program.rough_costs);
+        for (option, (reduced, cost)) in (0..).zip(costs) {
+            *reduced = cost - program.items_of.dot(option, prices);
+            value += reduced.min(0.0);
+        }
+        if value > self.value {
+            self.value = value;
+            self.best_prices.clone_from(prices);
+        }
+        meter.charge(program.size() + 8 * program.option_count());
+    }
+
+    /// What the estimate's usage costs, with any violation bought at the items' prices.
+    pub fn primal_value(&self, program: &Program) -> f64 {
+        let mut totals = vec![0.0; program.item_count()];
+        let mut value = 0.0;
+        for (option, &usage) in (0..).zip(&self.estimate.usage) {
+            if usage > 0.0 {
+                program.items_of.spread(option, usage, &mut totals);
+                value += usage * program.rough_costs[option as usize];
+            }
+        }
+        let items = program.demands.iter().zip(&self.estimate.prices);
+        for ((demand, price), total) in items.zip(totals) {
+            let violation = (demand.min as f64 - total).max(total - demand.max as f64);
+            value += price.abs() * violation.max(0.0);
+        }
+        value
+    }
+
+    /// The options in use, and those whose reduced cost is the smallest share of their cost.
+    fn core(&self, program: &Program) -> Vec<OptionId> {
+        let rank = |option: usize| match self.estimate.usage[option] > 0.0 {
+            true => f64::NEG_INFINITY,
+            false => self.reduced_costs[option] / (program.rough_costs[option].abs() + 1e-9),
+        };
+        let in_use = self.estimate.usage.iter().filter(|&&usage| usage > 0.0);
+        let size = (knob("CORE", 2.0) * program.item_count() as f64) as usize + in_use.count() + 16;
+        let mut limit = knob("RANK", 0.5);
+        if size < program.option_count() {
+            let mut ranks: Vec<f64> = (0..program.option_count()).map(rank).collect();
+            limit = limit.min(*ranks.select_nth_unstable_by(size, f64::total_cmp).1);
+        }
+        let is_free = |option: usize| program.rough_costs[option] == 0.0;
+        let belongs = |&id: &OptionId| rank(id as usize) <= limit || is_free(id as usize);
+        program.options().filter(belongs).collect()
+    }
+
+    /// Steps in proportion to the current values, and small enough to converge.
+    fn steps(&self, program: &Program) -> (Vec<Primal>, Vec<Dual>) {
+        let Estimate { usage, prices } = &self.estimate;
+        let items = || program.demands.iter().zip(prices);
+        let worth: f64 = items().map(|(d, price)| price.abs() * d.heaviest as f64).sum();
+        let least = 1e-3 * program.rough_costs.iter().fold(1.0, |_, cost| cost.abs().max(1.0));
+        let mean = match worth / program.item_count() as f64 {
+            0.0 => program.typical_cost(),
+            mean => mean.max(least * 1e-6),
+        };
+        let (balance, floor, idle) = (knob("BAL", 1.0), knob("YF", 0.5), knob("XF", 0.1));
+        let size = |(d, price): (&super::program::Demand, &f64)| {
+            balance * (price.abs() + floor * mean / d.heaviest as f64)
+        };
+        let sizes: Vec<f64> = items().map(size).collect();
+        let loads = program.demands.iter().map(|d| knob("LF", 0.3) * d.heaviest as f64);
+        let mut loads: Vec<f64> = loads.collect();
+        let boost = knob("BOOST", 1.0);
+        let primal = |option: OptionId| {
+            let usage = usage[option as usize];
+            let size = usage.min(1.0 - usage * knob("TOP", 0.0)) + idle;
+            program.items_of.spread(option, size, &mut loads);
+            Primal {
+                option,
+                cost: program.rough_costs[option as usize],
+                step: boost * size / program.items_of.dot(option, &sizes).max(1e-9),
+                anchor: usage,
+                usage,
+            }
+        };
+        let primals = self.core(program).into_iter().map(primal).collect();
+        let duals = items().zip(sizes.iter().zip(loads));
+        let duals = duals.map(|((demand, &price), (size, load))| Dual {
+            min: if demand.min > 0 { demand.min as f64 } else { f64::NEG_INFINITY },
+            max: if demand.has_ceiling() { demand.max as f64 } else { f64::INFINITY },
+            step: boost * size / load,
+            anchor: price,
+        });
+        (primals, duals.collect())
+    }
+
+    /// Runs one epoch.
+    pub fn improve(&mut self, program: &Program, iterations: usize, meter: &mut Meter) {
+        let (mut primals, duals) = self.steps(program);
+        let entries = primals.iter().map(|p| program.items_of.ids(p.option).len());
+        let work = entries.sum::<usize>() * 3 / 2 + 10 * primals.len() + 3 * duals.len();
+        let prices = &mut self.estimate.prices;
+        let mut totals = vec![0.0; duals.len()];
+        for iteration in 1..=iterations {
+            let is_last = iteration == iterations || (work > 100_000 && meter.control.check().is_err());
+            let pull = 1.0 / (iteration + 1) as f64;
+            let blend = |old: f64, new: f64, anchor: f64| match is_last {
+                true => new,
+                false => (1.0 - pull) * (2.0 * new - old) + pull * anchor,
+            };
+            for primal in &mut primals {
+                let reduced = primal.cost - program.items_of.dot(primal.option, prices);
+                let usage = (primal.usage - primal.step * reduced).clamp(0.0, 1.0);
+                let ahead = 2.0 * usage - primal.usage;
+                if ahead != 0.0 {
+                    program.items_of.spread(primal.option, ahead, &mut totals);
+                }
+                primal.usage = blend(primal.usage, usage, primal.anchor);
+            }
+            for ((price, dual), total) in prices.iter_mut().zip(&duals).zip(&mut totals) {
+                let raised = *price + dual.step * (dual.min - *total);
+                let lowered = *price + dual.step * (dual.max - *total);
+                *price = blend(*price, raised.max(0.0) + lowered.min(0.0), dual.anchor);
+                *total = 0.0;
+            }
+            meter.charge(work);
+            if is_last {
+                break;
+            }
+        }
+        // Where there is no cover the prices grow without end.
+        prices.iter_mut().for_each(|p| *p = p.clamp(-1e60, 1e60));
+        for primal in primals {
+            self.estimate.usage[primal.option as usize] = primal.usage;
+        }
+        meter.charge(2 * work + 10 * program.option_count());
+        self.price(program, meter);
+    }
+}

@@ -1,0 +1,210 @@
+//! Builds statements from the grammar's pairs.
+
+use super::ast::{
+    Bounds, Claim, Clause, Entry, Expr, Items, Mark, Mode, Options, Reference, Selection,
+    Statement, StatementKind, Usage,
+};
+use super::{Pair, Parsed, Reader, Rule, expression, string};
+use crate::matrix::Goal;
+use crate::source::{Diagnostic, Span};
+
+const CLAUSES: [Rule; 4] = [
+    Rule::for_clause,
+    Rule::where_clause,
+    Rule::with_clause,
+    Rule::entry_with,
+];
+
+fn all<'a>(pair: &Pair<'a>, rule: Rule) -> impl Iterator<Item = Pair<'a>> + use<'a> {
+    let parts = pair.clone().into_inner();
+    parts.filter(move |part| part.as_rule() == rule)
+}
+
+fn find<'a>(pair: &Pair<'a>, rule: Rule) -> Option<Pair<'a>> {
+    all(pair, rule).next()
+}
+
+fn nth<'a>(pair: &Pair<'a>, place: usize) -> Pair<'a> {
+    let part = pair.clone().into_inner().nth(place);
+    part.expect("the grammar requires this part")
+}
+
+impl<'a> Reader<'a> {
+    pub fn statement(self, pair: Pair<'a>) -> Parsed<Statement<'a>> {
+        expression::depth(self, pair.clone())?;
+        let second = nth(&pair, 1);
+        let kind = match pair.as_rule() {
+            Rule::param => StatementKind::Param(self.name(&second), self.expr(nth(&pair, 3))?),
+            Rule::definition => match find(&pair, Rule::parameters) {
+                None => StatementKind::Let(self.name(&second), self.expr(nth(&pair, 3))?),
+                Some(names) => StatementKind::Function(
+                    self.name(&second),
+                    all(&names, Rule::name).map(|p| self.name(&p)).collect(),
+                    self.expr(nth(&pair, 4))?,
+                ),
+            },
+            Rule::import => {
+                let span = self.span(&second);
+                StatementKind::Import(string::read(second.as_str(), span)?.0, span)
+            }
+            Rule::assert => StatementKind::Assert {
+                condition: self.expr(second)?,
+                message: self.expr(nth(&pair, 3))?,
+                clauses: self.clauses_in(&pair, &CLAUSES)?,
+            },
+            Rule::mode if second.as_rule() == Rule::kw_exact => StatementKind::Mode(Mode::Exact),
+            Rule::mode => StatementKind::Mode(Mode::Repeat),
+            Rule::goal => StatementKind::Goal(match second.as_rule() {
+                Rule::kw_any => Goal::Any,
+                Rule::kw_min => Goal::MinCost,
+                Rule::kw_max => Goal::MaxCost,
+                _ => Goal::Irredundant,
+            }),
+            Rule::item => StatementKind::Item(self.items(&pair)?),
+            Rule::option => StatementKind::Option(self.options(&pair)?),
+            Rule::given => StatementKind::Given(self.selection(&pair, &CLAUSES)?),
+            Rule::forbid => StatementKind::Forbid(self.selection(&pair, &CLAUSES)?),
+            _ => self.expect(&pair)?,
+        };
+        let span = self.span(&pair);
+        Ok(Statement { kind, span })
+    }
+
+    fn clauses_in(self, pair: &Pair<'a>, rules: &[Rule]) -> Parsed<Vec<Clause<'a>>> {
+        let mut clauses = Vec::new();
+        for part in pair.clone().into_inner() {
+            if rules.contains(&part.as_rule()) {
+                self.clauses(part, &mut clauses)?;
+            }
+        }
+        Ok(clauses)
+    }
+
+    /// The expression of an optional part, such as `cost EXPR`.
+    fn part(self, pair: &Pair<'a>, rule: Rule) -> Parsed<Option<Expr<'a>>> {
+        let expr = find(pair, rule).and_then(|part| find(&part, Rule::expr));
+        expr.map(|expr| self.expr(expr)).transpose()
+    }
+
+    fn reference(self, pair: Pair<'a>) -> Parsed<Reference<'a>> {
+        let index = find(&pair, Rule::index).map(|index| self.exprs(index));
+        Ok(Reference {
+            name: self.name(&nth(&pair, 0)),
+            index: index.transpose()?.unwrap_or_default(),
+            span: self.span(&pair),
+        })
+    }
+
+    fn selection(self, pair: &Pair<'a>, clauses: &[Rule]) -> Parsed<Selection<'a>> {
+        let references = all(pair, Rule::reference).map(|part| self.reference(part));
+        Ok(Selection {
+            references: references.collect::<Parsed<_>>()?,
+            clauses: self.clauses_in(pair, clauses)?,
+        })
+    }
+
+    fn items(self, pair: &Pair<'a>) -> Parsed<Items<'a>> {
+        let secondary = find(pair, Rule::kw_secondary);
+        let rules = [Rule::exactly, Rule::at_least, Rule::at_most];
+        if let Some(keyword) = &secondary
+            && let Some(bound) = rules.iter().find_map(|&rule| find(pair, rule))
+        {
+            let message = "only a primary item takes bounds";
+            return Err(Diagnostic::error("bounds-on-secondary", message)
+                .label(self.span(&bound), "bounds")
+                .label(self.span(keyword), "used at most once, or with one colour")
+                .help("drop `secondary`: an item that is `at most N` may stay uncovered"));
+        }
+        let [exactly, least, most] = rules.map(|rule| self.part(pair, rule));
+        Ok(Items {
+            secondary: secondary.is_some(),
+            selection: self.selection(pair, &CLAUSES)?,
+            bounds: match (exactly?, least?, most?) {
+                (Some(count), ..) => Bounds::Exactly(count),
+                (None, None, None) => Bounds::OfMode,
+                (None, least, most) => Bounds::Between(least, most),
+            },
+        })
+    }
+
+    fn options(self, pair: &Pair<'a>) -> Parsed<Options<'a>> {
+        let reference = find(pair, Rule::reference).map(|part| self.reference(part));
+        let reference = reference.transpose()?;
+        let keyword = self.span(&nth(pair, 0));
+        let body = find(pair, Rule::body).expect("an option has a body");
+        let marks = all(pair, Rule::mark).map(|mark| {
+            Ok(Mark {
+                value: self.expr(nth(&mark, 1))?,
+                position: self.expr(nth(&mark, 3))?,
+                region: self.part(&mark, Rule::region)?,
+                clauses: self.clauses_in(&mark, &CLAUSES)?,
+            })
+        });
+        Ok(Options {
+            head: reference.as_ref().map_or(keyword, |r| keyword.to(r.span)),
+            reference,
+            clauses: self.clauses_in(pair, &CLAUSES)?,
+            entries: self.entries(&body)?,
+            cost: self.part(pair, Rule::cost)?,
+            marks: marks.collect::<Parsed<_>>()?,
+        })
+    }
+
+    fn entries(self, body: &Pair<'a>) -> Parsed<Vec<Entry<'a>>> {
+        let mut entries = Vec::new();
+        let mut previous: Option<(Span, bool)> = None;
+        for pair in all(body, Rule::entry) {
+            let entry = Entry {
+                reference: self.reference(nth(&pair, 0))?,
+                usage: match self.part(&pair, Rule::weight)? {
+                    Some(weight) => Usage::Weight(weight),
+                    None => (self.part(&pair, Rule::colour)?).map_or(Usage::Plain, Usage::Colour),
+                },
+                clauses: self.clauses_in(&pair, &CLAUSES)?,
+            };
+            let (span, has_clauses) = (self.span(&pair), !entry.clauses.is_empty());
+            if let Some((before, had_clauses)) = previous
+                && (has_clauses || had_clauses)
+                && !self.text[before.end as usize..span.start as usize].contains('\n')
+            {
+                return Err(match has_clauses {
+                    true => crowded(span, before),
+                    false => crowded(before, span),
+                });
+            }
+            previous = Some((span, has_clauses));
+            entries.push(entry);
+        }
+        Ok(entries)
+    }
+
+    fn expect(self, pair: &Pair<'a>) -> Parsed<StatementKind<'a>> {
+        let comparison = || expression::comparison(nth(pair, 2).as_str());
+        let selection = || self.selection(pair, &[Rule::for_clause, Rule::where_clause]);
+        let claim = match nth(pair, 1).as_rule() {
+            Rule::kw_solvable => Claim::Solvable,
+            Rule::kw_unsolvable => Claim::Unsolvable,
+            Rule::kw_unique => Claim::Unique,
+            Rule::kw_solutions => Claim::Solutions(comparison(), self.expr(nth(pair, 3))?),
+            Rule::kw_cost => Claim::Cost(comparison(), self.expr(nth(pair, 3))?),
+            Rule::kw_always => Claim::Always(selection()?),
+            Rule::kw_never => Claim::Never(selection()?),
+            _ => Claim::Covers(selection()?),
+        };
+        let overrides = all(pair, Rule::with_clause)
+            .flat_map(|clause| all(&clause, Rule::binding))
+            .map(|binding| Ok((self.name(&nth(&binding, 0)), self.expr(nth(&binding, 2))?)));
+        Ok(StatementKind::Expect(
+            claim,
+            overrides.collect::<Parsed<_>>()?,
+        ))
+    }
+}
+
+fn crowded(with_clauses: Span, other: Span) -> Diagnostic {
+    let message = "an entry with clauses needs a line of its own";
+    Diagnostic::error("crowded-entry", message)
+        .label(with_clauses, "its clauses apply to this entry alone")
+        .label(other, "another entry on the same line")
+        .help("put each on its own line, and repeat the clauses if they are meant for both")
+}
