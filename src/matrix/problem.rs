@@ -24,6 +24,11 @@ impl Goal {
         }
     }
 
+    /// What costs are multiplied by, so that less is better.
+    pub fn sign(self) -> Cost {
+        if self == Self::MaxCost { -1 } else { 1 }
+    }
+
     pub fn has_cost(self) -> bool {
         matches!(self, Self::MinCost | Self::MaxCost)
     }

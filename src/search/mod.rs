@@ -7,6 +7,7 @@ mod columns;
 mod dlx;
 mod exact;
 pub mod ledger;
+mod optimise;
 mod parts;
 pub mod refute;
 mod residual;
@@ -25,7 +26,7 @@ pub use residual::Load;
 pub use settings::{Cpu, Engine, Settings};
 
 use crate::control::Stop;
-use crate::matrix::{Cost, Goal, OptionId, Problem};
+use crate::matrix::{Cost, Goal, Item, OptionId, Problem};
 
 /// Receives each solution on the calling thread, and may end the search.
 pub type Visitor<'a> = dyn FnMut(&[OptionId]) -> ControlFlow<()> + 'a;
@@ -43,6 +44,13 @@ pub struct Best {
 /// The problem with its optimum filled in, if its goal has one. `None` if there is no cover.
 fn with_optimum(problem: &Problem, settings: &Settings) -> Result<Option<Problem>, Stop> {
     let mut problem = problem.clone();
+    // Where no item has slack, no option can be dropped.
+    let is_tight = |item: &Item| !matches!(item, Item::Primary { min, max } if min != max);
+    if (settings.engine, problem.goal) == (Engine::Auto, Goal::Irredundant)
+        && problem.matrix.items().iter().all(is_tight)
+    {
+        problem.goal = Goal::Any;
+    }
     if problem.goal.has_cost() && problem.optimum.is_none() {
         let best = optimise(&problem, settings);
         best.stop.map_or(Ok(()), Err)?;
@@ -82,7 +90,7 @@ pub fn list(
             exact::list(&residual, settings, limit, visit)
         }),
 
-        (_, Goal::MinCost | Goal::MaxCost) => dlx::list(&problem, &settings.control, visit),
+        (_, Goal::MinCost | Goal::MaxCost) => optimise::list(&problem, settings, limit, visit),
         (_, Goal::Irredundant) => dlx::list(&problem, &settings.control, visit),
     }
 }
@@ -98,7 +106,7 @@ pub fn count(problem: &Problem, settings: &Settings) -> Result<BigUint, Stop> {
             ledger::Ledger::new(&problem, settings)?.finish(&problem, settings, &mut |_| {})
         }
 
-        (_, Goal::MinCost | Goal::MaxCost) => count_by_listing(&problem, settings),
+        (_, Goal::MinCost | Goal::MaxCost) => optimise::count(&problem, settings),
         (_, Goal::Irredundant) => count_by_listing(&problem, settings),
     }
 }
@@ -117,7 +125,10 @@ fn count_by_listing(problem: &Problem, settings: &Settings) -> Result<BigUint, S
 
 /// Finds a best cover under a cost goal.
 pub fn optimise(problem: &Problem, settings: &Settings) -> Best {
-    dlx::optimise(problem, &settings.control)
+    match settings.engine {
+        Engine::Dlx => dlx::optimise(problem, &settings.control),
+        Engine::Auto => optimise::best(problem, settings),
+    }
 }
 
 /// Visits `draws` solutions, each drawn uniformly and independently, or none if there are none.

@@ -1,5 +1,6 @@
 //! How a search runs. Nothing here changes which covers are solutions.
 
+use super::optimise::Reductions;
 use crate::control::Control;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -32,6 +33,9 @@ pub struct Tuning {
     pub frontier: bool,
     pub symmetry: bool,
     pub hunter: bool,
+    /// The ways to find a good cover that prove nothing.
+    pub heuristics: bool,
+    pub reductions: Reductions,
 }
 
 impl Default for Tuning {
@@ -45,6 +49,8 @@ impl Default for Tuning {
             frontier: true,
             symmetry: true,
             hunter: true,
+            heuristics: true,
+            reductions: Reductions::default(),
         }
     }
 }

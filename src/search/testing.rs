@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use fastrand::Rng;
 
+use super::optimise::Reductions;
 use super::settings::Tuning;
 use super::{Cpu, Settings};
 use crate::matrix::{Entry, Goal, Item, Matrix, OptionId, Problem, UNBOUNDED, Verifier};
@@ -174,6 +175,21 @@ pub fn random_settings(seed: u64) -> Settings {
         symmetry,
         hunter,
     ] = [7, 5, 5, 4, 4, 3, 5, 4].map(|eighths| rng.u8(..8) < eighths);
+    let [
+        heuristics,
+        forced_options,
+        dominated_options,
+        dominated_items,
+        priced_options,
+        faces,
+    ] = [(); 6].map(|()| rng.bool());
+    let reductions = Reductions {
+        forced_options,
+        dominated_options,
+        dominated_items,
+        priced_options,
+        faces,
+    };
     Settings {
         tuning: Tuning {
             eager,
@@ -184,6 +200,8 @@ pub fn random_settings(seed: u64) -> Settings {
             frontier,
             symmetry,
             hunter,
+            heuristics,
+            reductions,
         },
         cpu: [Cpu::Portable, Cpu::Avx2, Cpu::Avx512][rng.usize(..3)],
         threads: [1, 1, 2, 3][rng.usize(..4)],

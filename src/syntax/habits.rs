@@ -217,10 +217,16 @@ fn in_statement(mistake: &Mistake, found: Token) -> Option<Diagnostic> {
             "`cost` and `draw` follow the option's `}`",
             "write `option big { a b } cost 2`",
         ],
-        ":" | "=" if is_option && mistake.expects(Rule::open_brace) => [
-            "an option's entries stand in braces",
-            "write `option pair { a, b }`",
-        ],
+        ":" | "="
+            if is_option
+                && mistake.expects(Rule::open_brace)
+                && (found.text == ":" || !has("where")) =>
+        {
+            [
+                "an option's entries stand in braces",
+                "write `option pair { a, b }`",
+            ]
+        }
         "for" | "if" if in_body && mistake.expects(Rule::entry) => [
             "an entry comes before its clauses",
             "write `cell[p] for p in spot where ...`",

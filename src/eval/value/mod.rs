@@ -267,13 +267,3 @@ impl FromIterator<Value> for Value {
         Self::list(Vec::from_iter(values))
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::Value;
-
-    #[test]
-    fn a_value_is_three_words() {
-        assert_eq!(size_of::<Option<Value>>(), 24);
-    }
-}

@@ -32,10 +32,6 @@ struct Search<'a> {
     spare_costs: Vec<Cost>,
 }
 
-fn sign(goal: Goal) -> Cost {
-    if goal == Goal::MaxCost { -1 } else { 1 }
-}
-
 impl<'a> Search<'a> {
     fn new(residual: &'a Residual, goal: Goal) -> Self {
         Self {
@@ -48,12 +44,12 @@ impl<'a> Search<'a> {
     }
 
     fn cost(&self, option: OptionId) -> Cost {
-        sign(self.goal) * self.matrix.cost(option)
+        self.goal.sign() * self.matrix.cost(option)
     }
 
     /// Takes every gain, then lets each open item claim the least cost that its options have spare.
     fn lower_bound(&mut self) -> Cost {
-        let mut bound = sign(self.goal) * self.matrix.total_cost(&self.links.chosen);
+        let mut bound = self.goal.sign() * self.matrix.total_cost(&self.links.chosen);
         for option in self.links.live_options() {
             bound += self.cost(option).min(0);
             self.spare_costs[option as usize] = self.cost(option).max(0);
@@ -168,7 +164,7 @@ pub fn list(problem: &Problem, control: &Control, visit: &mut Visitor) -> Result
     }
     if let Some(optimum) = problem.optimum {
         let fixed_cost = problem.matrix.total_cost(&residual.fixed);
-        search.ceiling = sign(problem.goal) * (optimum - fixed_cost);
+        search.ceiling = problem.goal.sign() * (optimum - fixed_cost);
     }
     let mut cover = Vec::new();
     search.run(control, |chosen, _| {
@@ -182,7 +178,7 @@ pub fn optimise(problem: &Problem, control: &Control) -> Best {
     let Some(residual) = Residual::new(problem) else {
         return Best::default();
     };
-    let (matrix, sign) = (&problem.matrix, sign(problem.goal));
+    let (matrix, sign) = (&problem.matrix, problem.goal.sign());
     let mut search = Search::new(&residual, problem.goal);
     let root_bound = sign * search.lower_bound() + matrix.total_cost(&residual.fixed);
     control.progress().bound = Some(root_bound);

@@ -1,14 +1,12 @@
 //! Counts by search, with symmetry to shorten it and a frontier sweep to race it.
 
 use std::ops::ControlFlow;
-use std::time::Instant;
 
 use fastrand::Rng;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::doubt::Doubt;
-use super::frontier::{Sweep, Swept};
+use super::frontier::{Rival, Sweep, Swept};
 use super::listing::rounds;
 use super::pool::{Pool, Round, estimate};
 use super::sparse::Tables;
@@ -18,6 +16,7 @@ use super::walker::Walker;
 use crate::control::Stop;
 use crate::matrix::Matrix;
 use crate::search::Settings;
+use crate::search::refute::Doubt;
 
 /// A count in progress: the covers so far, and the tasks that hold the others.
 pub struct Counted {
@@ -42,12 +41,8 @@ pub fn count_tasks(
         && tuning.symmetry
         && matches!(&start.pending[..], [only] if only.shared == 0 && only.last.is_none());
     let (mut count, mut pool) = (start.count, Pool::new(start.pending, None));
-    let (mut doubt, mut sweep, mut may_sweep, started) = (
-        Doubt::new(matrix),
-        None,
-        is_whole && tuning.frontier,
-        Instant::now(),
-    );
+    let (mut doubt, mut sweep, mut may_sweep) =
+        (Doubt::new(matrix), None, is_whole && tuning.frontier);
     for length in rounds() {
         let outcome = match tuning.eager && (may_start_over || may_sweep && sweep.is_none()) {
             true => Ok(Round::Paused),
@@ -70,7 +65,9 @@ pub fn count_tasks(
         };
         pause(&count, &pool);
         outcome?;
-        let work_per_guess = (pool.work as f64 / pool.guesses.max(1) as f64).min(1000.0);
+        // The first guesses are the dearest, so a short search says little about the rest.
+        let work_per_guess =
+            (pool.work as f64 / pool.guesses.max(1) as f64).min(60.0 + pool.work as f64 / 1e5);
         let mut work_left = pool.report_fraction(&mut walker, settings, length) * work_per_guess;
         if may_start_over
             && (tuning.eager
@@ -93,16 +90,22 @@ pub fn count_tasks(
                 (count, pool) = (BigUint::ZERO, Pool::new(tasks, None));
             }
         }
-        // Estimates of a tree tend to fall short, so the time so far counts too.
+        // Estimates of a tree tend to fall short, so the work so far counts too.
         let rival = if tuning.eager {
             f64::INFINITY
         } else {
-            (work_left / settings.threads as f64).max(started.elapsed().as_nanos() as f64)
+            (work_left / settings.threads as f64).max(pool.work as f64)
         };
         if may_sweep && rival > 2000.0 * matrix.entry_count() as f64 {
             let sweeping = sweep.get_or_insert_with(|| Sweep::new(matrix, settings.cache_bytes));
             loop {
-                match sweeping.advance(rival / 2.0, control) {
+                match sweeping.advance(
+                    Rival {
+                        done: pool.work as f64,
+                        left: rival,
+                    },
+                    control,
+                ) {
                     Swept::Done(count) => {
                         control.progress().engine = "frontier";
                         return Ok(count);

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::doubt::Doubt;
 use super::hunter::{Hunt, Hunter};
 use super::pool::{Pool, Round, estimate};
 use super::sparse::Tables;
@@ -13,19 +12,12 @@ use super::tree::{Covers, MILLISECOND, Task};
 use super::walker::Walker;
 use crate::control::Stop;
 use crate::matrix::{Matrix, OptionId};
+use crate::search::refute::Doubt;
 use crate::search::residual::Residual;
 use crate::search::{Settings, Visitor, parts};
 
-/// A part with more covers than this is not held in memory.
-const MOST_HELD: u64 = 1 << 12;
 /// No run will list a tree with more guesses, so only its first covers matter.
 const ENDLESS: f64 = 1e15;
-
-/// The covers of one part, as options of the whole.
-struct Digit {
-    covers: Covers,
-    place: usize,
-}
 
 /// Visits the covers of a residual, lifted. The visitor breaks after `limit` of them.
 pub fn list(
@@ -34,87 +26,26 @@ pub fn list(
     limit: Option<u64>,
     visit: &mut Visitor,
 ) -> Result<(), Stop> {
-    let (matrix, mut lifted) = (&residual.matrix, Vec::new());
     let groups = if settings.tuning.parts {
-        parts::groups(matrix)
+        parts::groups(&residual.matrix)
     } else {
         Vec::new()
     };
-    if groups.len() < 2 {
-        return list_part(matrix, settings, limit, &mut |cover| {
-            residual.lift_into(cover, &mut lifted);
-            visit(&lifted)
-        });
-    }
-    // Small parts are the digits of an odometer, which turns once for each cover of the rest.
-    let (mut digits, mut rest, mut wanted, last) = (
-        Vec::new(),
-        Vec::new(),
-        limit.unwrap_or(u64::MAX),
-        groups.len() - 1,
-    );
-    for (at, group) in groups.into_iter().enumerate() {
-        if at == last && rest.is_empty() {
-            rest = group;
-            break;
-        }
-        let (part, most, mut covers) = (
-            parts::extract(matrix, group),
-            wanted.min(MOST_HELD),
-            Covers::default(),
+    if groups.len() > 1 {
+        return parts::list_product(
+            residual,
+            groups,
+            limit,
+            &settings.control,
+            visit,
+            &mut |part, limit, visit| list_part(&part.matrix, settings, limit, visit),
         );
-        list_part(&part.matrix, settings, Some(most), &mut |cover| {
-            covers.push(cover.iter().map(|&option| part.origin[option as usize]));
-            if covers.len() as u64 == most {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        })?;
-        match covers.len() as u64 {
-            0 => return Ok(()),
-            MOST_HELD if wanted > MOST_HELD => rest.extend(part.origin),
-            count => {
-                wanted = limit.map_or(wanted, |_| wanted.div_ceil(count));
-                digits.push(Digit { covers, place: 0 });
-            }
-        }
     }
-    rest.sort_unstable();
-    let (rest, mut whole, mut stopped, mut turns) =
-        (parts::extract(matrix, rest), Vec::new(), Ok(()), 0u64);
-    list_part(
-        &rest.matrix,
-        settings,
-        limit.map(|_| wanted),
-        &mut |cover| {
-            loop {
-                whole.clear();
-                whole.extend(cover.iter().map(|&option| rest.origin[option as usize]));
-                whole.extend(
-                    digits
-                        .iter()
-                        .flat_map(|digit| digit.covers.get(digit.place)),
-                );
-                residual.lift_into(&whole, &mut lifted);
-                visit(&lifted)?;
-                turns += 1;
-                if turns.is_multiple_of(64) {
-                    settings.control.progress().solutions = turns as f64;
-                    stopped = settings.control.check();
-                    stopped.map_or(ControlFlow::Break(()), ControlFlow::Continue)?;
-                }
-                let rolls_over = |digit: &mut Digit| {
-                    digit.place = (digit.place + 1) % digit.covers.len();
-                    digit.place == 0
-                };
-                if digits.iter_mut().all(rolls_over) {
-                    return ControlFlow::Continue(());
-                }
-            }
-        },
-    )?;
-    stopped
+    let mut lifted = Vec::new();
+    list_part(&residual.matrix, settings, limit, &mut |cover| {
+        residual.lift_into(cover, &mut lifted);
+        visit(&lifted)
+    })
 }
 
 /// Visits the covers of a residual's matrix, with their options in any order.

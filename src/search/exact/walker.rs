@@ -36,9 +36,11 @@ pub struct Walker<'a> {
     forks: Vec<Fork>,
     /// The state's first decisions are this many of this path's.
     known: (Arc<[Decision]>, usize),
-    /// Work spent on searching, and on setting vector engines up. The second never outruns the first.
+    /// Work spent on searching, and on finding that no vector engine suits.
     searched: Work,
-    invested: Work,
+    wasted: Work,
+    /// By the size of the subproblem: the work that a vector engine then did, over its price.
+    returns: [f32; 64],
 }
 
 impl<'a> Walker<'a> {
@@ -49,7 +51,8 @@ impl<'a> Walker<'a> {
             forks: Vec::new(),
             known: (Arc::default(), 0),
             searched: 0,
-            invested: 0,
+            wasted: 0,
+            returns: [0.0; 64],
         }
     }
 
@@ -169,8 +172,8 @@ impl<'a> Walker<'a> {
         self.forks.push(fork);
     }
 
-    /// Gives the fork's remaining children to a vector engine, if the work spent under it would
-    /// have paid for the setting up.
+    /// Gives the fork's remaining children to a vector engine, if the work spent under it, or
+    /// under others of its size, would have paid for the setting up.
     fn hand_over(&mut self, fork: Fork, item: ItemId, trip: &mut Trip) -> Option<Next> {
         let (state, tuning) = (&self.state, self.settings.tuning);
         let outer = state.tables.matrix;
@@ -180,12 +183,13 @@ impl<'a> Walker<'a> {
         let per_option = 20 * outer.entry_count() / outer.option_count() + state.open_items();
         let scan = outer.option_count() / 2 + 2 * outer.item_count();
         let price = (3000 + scan + per_option * state.live_count()) as Work;
-        let spent = self.searched - fork.searched;
-        let pays = 2 * spent >= price && self.searched >= self.invested + price;
-        if !(pays || tuning.eager && state.depth().is_multiple_of(3)) {
+        let size = (state.live_count().max(1) as u64).pow(3).ilog2() as usize;
+        let pays = self.returns[size] > 0.15 || 3 * (self.searched - fork.searched) >= price;
+        if !(pays && 8 * self.wasted <= self.searched
+            || tuning.eager && state.depth().is_multiple_of(3))
+        {
             return None;
         }
-        self.invested += price;
         trip.work += price;
         let rest = state.remainder();
         let handover = Handover {
@@ -201,10 +205,12 @@ impl<'a> Walker<'a> {
             trip.engine = Some("bits");
             bits::search(&rest.matrix, cpu, &handover, trip)
         } else {
-            self.invested += 8 * price;
+            self.wasted += price;
             return None;
         };
         self.searched += trip.work - before;
+        self.returns[size] +=
+            0.3 * (((trip.work - before) as f32 / price as f32).min(4.0) - self.returns[size]);
         let Some(path) = path else {
             return Some(Next::Finished);
         };

@@ -18,7 +18,9 @@ fn meter<'a>(program: &Program, control: &'a Control) -> Meter<'a> {
 
 /// A subset's signature has no bit that its superset's lacks.
 fn signature(ids: impl Iterator<Item = u32>) -> u128 {
-    ids.fold(0, |bits, id| bits | 1 << (id.wrapping_mul(0x9E37_79B1) >> 25))
+    ids.fold(0, |bits, id| {
+        bits | 1 << (id.wrapping_mul(0x9E37_79B1) >> 25)
+    })
 }
 
 /// Both lists are sorted.
@@ -42,7 +44,9 @@ pub fn drop_implied_items(
 ) -> Vec<OptionId> {
     let options = |item: ItemId| program.options_of.ids(item);
     let is_plain = |item: ItemId| program.demand(item).heaviest == 1;
-    let signatures = program.items().map(|id| signature(options(id).iter().copied()));
+    let signatures = program
+        .items()
+        .map(|id| signature(options(id).iter().copied()));
     let signatures: Vec<u128> = signatures.collect();
     let mut order: Vec<ItemId> = program.items().filter(|&item| is_plain(item)).collect();
     order.sort_by_key(|&item| options(item).len());
@@ -133,7 +137,9 @@ pub fn dominated_options(
     let is_needed = |item: &u32| ranges[*item as usize].0 > 0;
     let is_capped = |item: &u32| ranges[*item as usize].1 < program.demand(*item).supply;
     let items = |option: OptionId| program.items_of.ids(option).iter().copied();
-    let needed = program.options().map(|id| signature(items(id).filter(is_needed)));
+    let needed = program
+        .options()
+        .map(|id| signature(items(id).filter(is_needed)));
     let needed: Vec<u128> = needed.collect();
     // The weights of the option under test.
     let mut weights = vec![0; program.item_count()];

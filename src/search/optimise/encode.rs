@@ -96,16 +96,6 @@ impl Encoding {
     pub fn drop_switches(&self, cover: &mut Vec<OptionId>) {
         cover.retain(|&option| option < self.first_switch());
     }
-
-    /// Turns a sorted cover of the matrix into one of the program.
-    pub fn with_switches(&self, cover: &[OptionId]) -> Vec<OptionId> {
-        let pairs = (self.first_switch()..).step_by(2).zip(&self.users);
-        let switches = pairs.map(|(on, users)| {
-            let is_used = users.iter().any(|user| cover.binary_search(user).is_ok());
-            on + OptionId::from(!is_used)
-        });
-        cover.iter().copied().chain(switches).collect()
-    }
 }
 
 /// A matrix with the same covers as the program.

@@ -31,7 +31,11 @@ impl Excerpt {
         let (mut items, mut rests) = (Vec::new(), Vec::new());
         for (item, &(min, max)) in (0..).zip(ranges) {
             let (total, potential) = domain.reach(item);
-            let room = if max < potential { max - total } else { i64::MAX };
+            let room = if max < potential {
+                max - total
+            } else {
+                i64::MAX
+            };
             if total < min || room != i64::MAX {
                 places[item as usize] = items.len() as u32;
                 items.push(item);
@@ -77,12 +81,14 @@ impl Excerpt {
         parts
     }
 
-    /// Parts of `parent` as one excerpt.
-    pub fn union<'a>(parent: &Program, parts: impl Iterator<Item = &'a Self> + Clone) -> Self {
-        let options = parts.clone().flat_map(|part| &part.options).copied();
-        let items = parts.flat_map(|part| &part.items).copied();
-        let mut places = vec![DROPPED; parent.item_count()];
-        Self::closed(parent, options.collect(), items.collect(), &mut places)
+    pub fn whole(parent: &Program) -> Self {
+        Self {
+            program: parent.clone(),
+            options: parent.options().collect(),
+            items: parent.items().collect(),
+            taken: Vec::new(),
+            offset: 0,
+        }
     }
 
     /// `items` are all the items of `options`, and have no others.

@@ -153,6 +153,10 @@ pub struct Program {
     pub costs: Vec<Cost>,
     /// The costs in floating point, for methods that only guide the search.
     pub rough_costs: Vec<f64>,
+    /// Whether some cost is negative.
+    pub has_gains: bool,
+
+    cost_range: (Cost, Cost),
     pub demands: Vec<Demand>,
     pub items_of: Lists,
     /// In increasing order.
@@ -178,6 +182,10 @@ impl Program {
         let rough = |&cost: &Cost| i64::try_from(cost).map_or_else(|_| cost as f64, |c| c as f64);
         Self {
             rough_costs: costs.iter().map(rough).collect(),
+            has_gains: costs.iter().any(|&cost| cost < 0),
+            cost_range: costs.iter().fold((0, 0), |(least, most), &cost| {
+                (least + cost.min(0), most + cost.max(0))
+            }),
             demands: (0..).zip(ranges).map(demand).collect(),
             costs,
             items_of,
@@ -224,12 +232,12 @@ impl Program {
 
     /// No cover costs less.
     pub fn least_cost(&self) -> Cost {
-        self.costs.iter().map(|&cost| cost.min(0)).sum()
+        self.cost_range.0
     }
 
     /// No cover costs more.
     pub fn greatest_cost(&self) -> Cost {
-        self.costs.iter().map(|&cost| cost.max(0)).sum()
+        self.cost_range.1
     }
 
     pub fn totals(&self, options: &[OptionId]) -> Vec<i64> {
@@ -250,7 +258,10 @@ impl Program {
     /// Whether there are no ceilings, no weights and no free options.
     pub fn is_covering(&self) -> bool {
         !self.items_of.is_weighted()
-            && !self.demands.iter().any(Demand::has_ceiling)
+            && !self
+                .demands
+                .iter()
+                .any(|demand| demand.has_ceiling() || demand.min == 0)
             && self.costs.iter().all(|&cost| cost > 0)
     }
 

@@ -30,7 +30,11 @@ impl Estimate {
             }
         }
         for (price, is_needed) in prices.iter_mut().zip(is_needed) {
-            *price = if price.is_finite() { *price * is_needed } else { 0.0 };
+            *price = if price.is_finite() {
+                *price * is_needed
+            } else {
+                0.0
+            };
         }
         let usage = vec![0.0; program.option_count()];
         Self { usage, prices }
@@ -93,6 +97,10 @@ pub struct Relaxation {
     /// The highest bound so far, not yet certified, and the prices that gave it.
     pub value: f64,
     pub best_prices: Vec<f64>,
+    /// Whether more epochs would gain little.
+    pub is_settled: bool,
+    /// The value after each epoch.
+    history: Vec<f64>,
 }
 
 impl Relaxation {
@@ -101,6 +109,8 @@ impl Relaxation {
             best_prices: estimate.prices.clone(),
             reduced_costs: vec![0.0; program.option_count()],
             value: f64::NEG_INFINITY,
+            is_settled: false,
+            history: Vec::new(),
             estimate,
         };
         relaxation.price(program, meter);
@@ -165,8 +175,14 @@ impl Relaxation {
     fn steps(&self, program: &Program) -> (Vec<Primal>, Vec<Dual>) {
         let Estimate { usage, prices } = &self.estimate;
         let items = || program.demands.iter().zip(prices);
-        let worth: f64 = items().map(|(d, price)| price.abs() * d.heaviest as f64).sum();
-        let least = 1e-3 * program.rough_costs.iter().fold(1.0, |_, cost| cost.abs().max(1.0));
+        let worth: f64 = items()
+            .map(|(d, price)| price.abs() * d.heaviest as f64)
+            .sum();
+        let least = 1e-3
+            * program
+                .rough_costs
+                .iter()
+                .fold(1.0, |_, cost| cost.abs().max(1.0));
         let mean = match worth / program.item_count() as f64 {
             0.0 => program.typical_cost(),
             mean => mean.max(least * 1e-6),
@@ -176,7 +192,10 @@ impl Relaxation {
             balance * (price.abs() + floor * mean / d.heaviest as f64)
         };
         let sizes: Vec<f64> = items().map(size).collect();
-        let loads = program.demands.iter().map(|d| knob("LF", 0.3) * d.heaviest as f64);
+        let loads = program
+            .demands
+            .iter()
+            .map(|d| knob("LF", 0.3) * d.heaviest as f64);
         let mut loads: Vec<f64> = loads.collect();
         let boost = knob("BOOST", 1.0);
         let primal = |option: OptionId| {
@@ -194,12 +213,37 @@ impl Relaxation {
         let primals = self.core(program).into_iter().map(primal).collect();
         let duals = items().zip(sizes.iter().zip(loads));
         let duals = duals.map(|((demand, &price), (size, load))| Dual {
-            min: if demand.min > 0 { demand.min as f64 } else { f64::NEG_INFINITY },
-            max: if demand.has_ceiling() { demand.max as f64 } else { f64::INFINITY },
+            min: if demand.min > 0 {
+                demand.min as f64
+            } else {
+                f64::NEG_INFINITY
+            },
+            max: if demand.has_ceiling() {
+                demand.max as f64
+            } else {
+                f64::INFINITY
+            },
             step: boost * size / load,
             anchor: price,
         });
         (primals, duals.collect())
+    }
+
+    /// Runs epochs until the meter is spent, the value passes `ceiling`, or it settles.
+    pub fn settle(&mut self, program: &Program, ceiling: f64, meter: &mut Meter) {
+        while !self.is_settled && self.value <= ceiling + 1e-3 {
+            let epochs = self.history.len();
+            self.improve(program, (10 + 3 * epochs).min(60), meter);
+            self.history.push(self.value);
+            let (primal, scale) = (self.primal_value(program), self.value.abs().max(1e-9));
+            let is_close = epochs >= 3 && (primal - self.value).abs() < knob("CLOSE", 1e-3) * scale;
+            self.is_settled = is_close
+                || epochs >= 16 && self.value - self.history[epochs * 2 / 3] < 2e-4 * scale
+                || epochs > 200;
+            if meter.is_spent() {
+                break;
+            }
+        }
     }
 
     /// Runs one epoch.
@@ -210,7 +254,8 @@ impl Relaxation {
         let prices = &mut self.estimate.prices;
         let mut totals = vec![0.0; duals.len()];
         for iteration in 1..=iterations {
-            let is_last = iteration == iterations || (work > 100_000 && meter.control.check().is_err());
+            let is_last =
+                iteration == iterations || (work > 100_000 && meter.control.check().is_err());
             let pull = 1.0 / (iteration + 1) as f64;
             let blend = |old: f64, new: f64, anchor: f64| match is_last {
                 true => new,

@@ -5,6 +5,7 @@
 //! `System` checks every guess in exact integers before it is believed.
 
 mod colouring;
+mod doubt;
 mod groups;
 mod plainest;
 mod relaxation;
@@ -13,6 +14,7 @@ mod system;
 #[cfg(test)]
 mod tests;
 
+pub use doubt::Doubt;
 pub use plainest::plainest;
 
 use crate::control::Control;

@@ -16,7 +16,7 @@ use plan::{Key, MOST_WORDS, Plan};
 use crate::control::Control;
 use crate::matrix::Matrix;
 
-const WORK_PER_STATE: usize = 20;
+const WORK_PER_STATE: usize = 30;
 /// How much work `advance` does before it returns, so that its caller can look up.
 const STRETCH: usize = 200_000_000;
 
@@ -26,6 +26,13 @@ pub enum Swept {
     /// At its present breadth it would take longer than the rival.
     Outrun,
     TooWide,
+}
+
+/// The work of the search that a sweep races.
+#[derive(Clone, Copy)]
+pub struct Rival {
+    pub done: f64,
+    pub left: f64,
 }
 
 /// A number of partial covers. Most fit in the small form.
@@ -84,6 +91,9 @@ struct Run {
     at: usize,
     /// The work of a step, averaged over the last few.
     pace: f64,
+    /// The same, over more steps.
+    long_pace: f64,
+    spent: f64,
 }
 
 fn start<const W: usize>() -> Waiting<W> {
@@ -105,6 +115,8 @@ impl Sweep {
                     cap,
                     at: 0,
                     pace: 0.0,
+                    long_pace: 0.0,
+                    spent: 0.0,
                 },
                 states,
             )
@@ -113,7 +125,7 @@ impl Sweep {
     }
 
     /// Goes on for as long as the rest of the sweep looks to take less work than `rival`.
-    pub fn advance(&mut self, rival: f64, control: &Control) -> Swept {
+    pub fn advance(&mut self, rival: Rival, control: &Control) -> Swept {
         match &mut self.run {
             None => Swept::TooWide,
             Some((run, States::Narrow(waiting))) => run.advance(waiting, rival, control),
@@ -127,12 +139,16 @@ impl Run {
     fn advance<const W: usize>(
         &mut self,
         waiting: &mut Waiting<W>,
-        rival: f64,
+        rival: Rival,
         control: &Control,
     ) -> Swept {
-        let mut work = 0;
+        let (mut work, stake) = (0, (rival.left / 32.0).min(rival.done + rival.left / 1000.0));
         while self.at < self.plan.len() {
-            if self.pace * (self.plan.len() - self.at) as f64 > rival {
+            // While it still widens, its end cannot be foreseen, and it gets only a small stake.
+            let is_widening = self.pace > 1.3 * self.long_pace;
+            if self.pace * (self.plan.len() - self.at) as f64 > rival.left / 4.0
+                || self.spent > if is_widening { stake } else { 8.0 * stake }
+            {
                 return Swept::Outrun;
             }
             if work > STRETCH {
@@ -170,6 +186,8 @@ impl Run {
             }
             control.progress().nodes += present.len() as u64;
             self.pace = 0.75 * self.pace + 0.25 * (work - before) as f64;
+            self.long_pace = 0.9 * self.long_pace + 0.1 * (work - before) as f64;
+            self.spent += (work - before) as f64;
             self.at += 1;
         }
         Swept::Done(

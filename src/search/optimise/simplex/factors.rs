@@ -68,7 +68,8 @@ impl Etas {
             let term = |&(row, factor): &Term| factor * values[row as usize];
             let (pairs, rest) = self.terms(head).as_chunks::<2>();
             let start = (rest.first().map_or(0.0, term), 0.0);
-            let sums = (pairs.iter()).fold(start, |sums, [a, b]| (sums.0 + term(a), sums.1 + term(b)));
+            let sums =
+                (pairs.iter()).fold(start, |sums, [a, b]| (sums.0 + term(a), sums.1 + term(b)));
             let value = &mut values[head.row as usize];
             *value = (*value - sums.0 - sums.1) * head.inverse_pivot;
         }
@@ -229,7 +230,9 @@ impl Factors {
         while let Some((row, column)) = kernel.next_pivot() {
             let (pivot, rest) = kernel.eliminate(row, column, &mut multiples);
             let is_real = |term: &Term| term.1.abs() > NOISE;
-            factors.lower.push(row, 1.0, multiples.drain(..).filter(is_real));
+            factors
+                .lower
+                .push(row, 1.0, multiples.drain(..).filter(is_real));
             let rest = rest.into_iter().filter(is_real);
             upper.extend(rest.map(|(column, value)| (row, column, value)));
             pivots.push((row, pivot));
@@ -262,7 +265,8 @@ impl Factors {
 
     /// Replaces the basic variable of `row` by one whose solved column has these terms.
     pub fn update(&mut self, row: u32, pivot: f64, terms: impl Iterator<Item = Term>) {
-        self.updates.push(row, pivot, terms.filter(|term| term.0 != row));
+        self.updates
+            .push(row, pivot, terms.filter(|term| term.0 != row));
     }
 
     /// Whether factorising again would pay.

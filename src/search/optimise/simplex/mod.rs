@@ -113,11 +113,9 @@ impl Simplex {
         Basis(bits)
     }
 
-    /// Changes to a basis that had the first `items` items. The slacks of the rest are basic.
-    pub fn set_basis(&mut self, basis: &Basis, items: usize, meter: &mut Meter) {
-        let known = self.program.option_count() + items;
+    pub fn set_basis(&mut self, basis: &Basis, meter: &mut Meter) {
         for (variable, side) in self.state.sides.iter_mut().enumerate() {
-            let is_basic = variable >= known || basis.0[variable / 64] >> (variable % 64) & 1 == 1;
+            let is_basic = basis.0[variable / 64] >> (variable % 64) & 1 == 1;
             *side = if is_basic { 0 } else { *side | 1 };
         }
         self.factorise();
@@ -132,7 +130,9 @@ impl Simplex {
                 Some(value) => (f64::from(value), f64::from(value)),
             };
         }
-        let movable = (0..).zip(&self.bounds).filter(|(_, bounds)| bounds.0 < bounds.1);
+        let movable = (0..)
+            .zip(&self.bounds)
+            .filter(|(_, bounds)| bounds.0 < bounds.1);
         self.movable.clear();
         self.movable.extend(movable.map(|(variable, _)| variable));
         self.recompute(meter);
@@ -144,7 +144,8 @@ impl Simplex {
             Some(row) => values[row] += amount,
             None => {
                 for (item, weight) in self.program.items_of.entries(variable) {
-                    values[item as usize] += amount * weight as f64 * self.row_scales[item as usize];
+                    values[item as usize] +=
+                        amount * weight as f64 * self.row_scales[item as usize];
                 }
             }
         }
@@ -157,7 +158,9 @@ impl Simplex {
         let options = program.options().filter(|&id| sides[id as usize] == 0);
         let options: Vec<OptionId> = options.collect();
         let term = |(item, weight)| (item, weight as f64 * self.row_scales[item as usize]);
-        let columns = options.iter().map(|&id| program.items_of.entries(id).map(term));
+        let columns = options
+            .iter()
+            .map(|&id| program.items_of.entries(id).map(term));
         let (factors, rows) = Factors::new(&has_slack, columns);
         let mut variables: Vec<usize> = (program.option_count()..self.bounds.len()).collect();
         for (&option, row) in options.iter().zip(rows) {
@@ -186,7 +189,11 @@ impl Simplex {
     /// The value of a variable that is not basic.
     fn resting_value(&self, variable: usize) -> f64 {
         let (lower, upper) = self.bounds[variable];
-        if self.state.sides[variable] < 0 { upper } else { lower }
+        if self.state.sides[variable] < 0 {
+            upper
+        } else {
+            lower
+        }
     }
 
     /// The duals of the rows, if each variable costs `cost`.
@@ -200,7 +207,11 @@ impl Simplex {
     /// Works out the reduced costs, the sides and the basic values afresh.
     fn recompute(&mut self, meter: &mut Meter) {
         let duals = self.duals(|variable| self.costs[variable]);
-        let prices: Vec<f64> = duals.iter().zip(&self.row_scales).map(|(y, s)| y * s).collect();
+        let prices: Vec<f64> = duals
+            .iter()
+            .zip(&self.row_scales)
+            .map(|(y, s)| y * s)
+            .collect();
         for &variable in &self.movable {
             let at = variable as usize;
             let reduced = match at.checked_sub(self.program.option_count()) {
@@ -251,12 +262,23 @@ impl Simplex {
     }
 
     /// How far the objective rises within a few pivots if a basic option is left, or taken.
-    pub fn probe(&mut self, option: OptionId, pivots: usize, cutoff: f64, meter: &mut Meter) -> [f64; 2] {
+    pub fn probe(
+        &mut self,
+        option: OptionId,
+        pivots: usize,
+        cutoff: f64,
+        meter: &mut Meter,
+    ) -> [f64; 2] {
         let (saved, updates) = (self.state.clone(), self.factors.update_count());
         let (bounds, start) = (self.bounds[option as usize], self.objective());
         [0.0, 1.0].map(|value| {
             self.bounds[option as usize] = (value, value);
-            for basic in self.state.basics.iter_mut().filter(|b| b.variable == option) {
+            for basic in self
+                .state
+                .basics
+                .iter_mut()
+                .filter(|b| b.variable == option)
+            {
                 (basic.lower, basic.upper) = (value, value);
             }
             let reached = match (0..pivots).find_map(|_| self.pivot(cutoff, meter)) {
@@ -274,6 +296,11 @@ impl Simplex {
         })
     }
 
+    /// More than the perturbation of the costs is likely to add to the objective.
+    pub fn margin(&self) -> f64 {
+        self.unit * self.tolerance * 4e3 * (self.state.basics.len() as f64 + 10.0)
+    }
+
     pub fn objective(&self) -> f64 {
         self.state.objective * self.unit
     }
@@ -283,7 +310,9 @@ impl Simplex {
         let costs = &self.program.rough_costs;
         let duals = self.duals(|variable| costs.get(variable).map_or(0.0, |cost| cost / self.unit));
         let scaled = duals.iter().zip(&self.row_scales);
-        scaled.map(|(dual, scale)| dual * scale * self.unit).collect()
+        scaled
+            .map(|(dual, scale)| dual * scale * self.unit)
+            .collect()
     }
 
     /// How much of each option is used.

@@ -64,7 +64,9 @@ impl Simplex {
         scratch.inverse_row.fill(0.0);
         scratch.inverse_row[row] = 1.0;
         let mut work = self.factors.solve_transposed(&mut scratch.inverse_row);
-        let (options, slacks) = scratch.tableau_row.split_at_mut(self.program.option_count());
+        let (options, slacks) = scratch
+            .tableau_row
+            .split_at_mut(self.program.option_count());
         options.fill(0.0);
         slacks.copy_from_slice(&scratch.inverse_row);
         let mut weight = 0.0;
@@ -138,11 +140,16 @@ impl Simplex {
                 scratch.flips.clear();
                 scratch.flips.push(largest.variable);
             }
-            slope -= group.iter().map(|c| c.rate * width(c.variable)).sum::<f64>();
+            slope -= group
+                .iter()
+                .map(|c| c.rate * width(c.variable))
+                .sum::<f64>();
             if slope <= FEASIBILITY {
                 let (passed, variable) = (entering?.0, scratch.flips.pop());
                 let passed = candidates[..passed].iter();
-                scratch.flips.extend(passed.map(|candidate| candidate.variable));
+                scratch
+                    .flips
+                    .extend(passed.map(|candidate| candidate.variable));
                 return variable;
             }
         }
@@ -190,12 +197,18 @@ impl Simplex {
         };
         let leaving = self.state.basics[row];
         let is_above = leaving.value > leaving.upper;
-        let target = if is_above { leaving.upper } else { leaving.lower };
+        let target = if is_above {
+            leaving.upper
+        } else {
+            leaving.lower
+        };
         let weight = self.price_row(row, meter);
         let Some(entering) = self.ratio_test(leaving.value - target) else {
             let size = weight.sqrt() * if is_above { 1.0 } else { -1.0 };
             let ray = self.scratch.inverse_row.iter().zip(&self.row_scales);
-            return Some(Outcome::Infeasible(ray.map(|(y, s)| y * s / size).collect()));
+            return Some(Outcome::Infeasible(
+                ray.map(|(y, s)| y * s / size).collect(),
+            ));
         };
         let pivot = self.solve_column(entering, row, meter);
         let expected = self.scratch.tableau_row[entering as usize];
@@ -213,7 +226,11 @@ impl Simplex {
         let step = (state.basics[row].value - target) / pivot;
         let reduced = state.reduced[entering as usize];
         let is_misplaced = reduced * f64::from(state.sides[entering as usize]) < 0.0;
-        let dual_step = if is_misplaced { 0.0 } else { reduced / expected };
+        let dual_step = if is_misplaced {
+            0.0
+        } else {
+            reduced / expected
+        };
         state.objective += step * reduced;
         for &variable in &scratch.touched {
             state.reduced[variable as usize] -= dual_step * scratch.tableau_row[variable as usize];

@@ -25,8 +25,8 @@ impl Doubt {
         if elapsed < self.due {
             return false;
         }
-        self.due = 8 * elapsed;
-        let work = 100_000 + 4 * matrix.entry_count() as u64 + elapsed.as_nanos() as u64 / 50;
+        self.due = 4 * elapsed;
+        let work = 100_000 + 4 * matrix.entry_count() as u64 + elapsed.as_nanos() as u64 / 30;
         let is_proved =
             refute::within(&Problem::new(matrix.clone(), Goal::Any), control, work).is_some();
         if is_proved {
