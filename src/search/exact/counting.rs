@@ -67,7 +67,7 @@ pub fn count_tasks(
         outcome?;
         // The first guesses are the dearest, so a short search says little about the rest.
         let work_per_guess =
-            (pool.work as f64 / pool.guesses.max(1) as f64).min(60.0 + pool.work as f64 / 1e5);
+            (pool.work as f64 / pool.guesses.max(1) as f64).min(60.0 + pool.work as f64 / 2e4);
         let mut work_left = pool.report_fraction(&mut walker, settings, length) * work_per_guess;
         if may_start_over
             && (tuning.eager
@@ -77,7 +77,7 @@ pub fn count_tasks(
             let budget = if tuning.eager {
                 Work::MAX
             } else {
-                (work_left.min(1e9) as Work / 20).max(pool.work)
+                (work_left.min(1e9) as Work / 8).max(pool.work)
             };
             if let Some(tasks) = symmetry::representatives(matrix, budget, work_left, control) {
                 work_left = work_per_guess

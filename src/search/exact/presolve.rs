@@ -38,7 +38,8 @@ fn settle(matrix: &Matrix) -> Option<Vec<Decision>> {
     state.propagate(0).ok()?;
     // Each blocked option pays for more tries, so the budget grows only where they succeed.
     let mut budget = state.work + 100_000 + 10 * matrix.entry_count() as Work;
-    let (most, mut since_change) = (budget + 20_000_000, 0);
+    let (most, mut since_change, forced, live) =
+        (budget + 20_000_000, 0, state.depth(), state.live_count());
     for option in matrix.options().cycle() {
         since_change += 1;
         if since_change > matrix.option_count() || state.work > budget.min(most) {
@@ -57,7 +58,9 @@ fn settle(matrix: &Matrix) -> Option<Vec<Decision>> {
             (budget, since_change) = (budget + 8 * (state.work - before), 0);
         }
     }
-    Some(state.decisions().to_vec())
+    // Work that is half done would hide the matrix's symmetries, so it must have gained much.
+    let is_kept = since_change > matrix.option_count() || 4 * state.live_count() < 3 * live;
+    Some(state.decisions()[..if is_kept { state.depth() } else { forced }].to_vec())
 }
 
 pub fn without_duplicate_items(residual: Residual) -> Residual {

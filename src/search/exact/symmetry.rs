@@ -135,7 +135,9 @@ impl Graph<'_> {
                     == colours[self.matrix.item_count() + option as usize]
             };
             if sets.find(option) != option
-                || !options.iter().any(|&other| other != option && alike(other))
+                || !options
+                    .iter()
+                    .any(|&other| alike(other) && sets.find(other) != option)
             {
                 continue;
             }

@@ -17,7 +17,7 @@ use super::neighbourhood::Neighbourhoods;
 use super::program::Program;
 use super::reduce::{Keep, reduce};
 use super::relax::{Estimate, Relaxation};
-use super::tree::Lane;
+use super::tree::Tree;
 use super::tuning::knob;
 use super::weighting::{Weighting, core};
 use crate::matrix::{Cost, OptionId};
@@ -37,7 +37,7 @@ enum Method {
     Dives(Rng),
     Neighbourhoods(Neighbourhoods),
     Scout(Option<Box<Scout>>),
-    Tree(Box<Lane>),
+    Tree(Tree),
 }
 
 struct Worker {
@@ -68,7 +68,8 @@ pub struct Contest {
     ceiling: Cost,
     bound: Cost,
     pub work: u64,
-    pub nodes: u64,
+    /// In the trees that it has given up.
+    past_nodes: u64,
     /// The ceiling and the value of the prices when options were last settled by them.
     settled_at: (Cost, f64),
 }
@@ -89,7 +90,7 @@ impl Contest {
             ceiling: ceiling.unwrap_or(whole.greatest_cost()),
             bound: whole.least_cost(),
             work: 0,
-            nodes: 0,
+            past_nodes: 0,
             settled_at: (Cost::MAX, f64::NAN),
             rest,
             whole,
@@ -102,6 +103,10 @@ impl Contest {
 
     pub fn best_cost(&self) -> Option<Cost> {
         self.best.as_ref().map(|cover| self.whole.total_cost(cover))
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.past_nodes + self.lanes().map(|lane| lane.nodes).sum::<u64>()
     }
 
     /// No cover costs less.
@@ -127,7 +132,7 @@ impl Contest {
             method,
             credit: 0,
             spent: 0,
-            favour: 1.0,
+            favour: 0.2,
             found: None,
             relaxation: None,
         });
@@ -164,11 +169,11 @@ impl Contest {
         }
     }
 
-    fn lanes(&self) -> impl Iterator<Item = &Lane> {
+    fn lanes(&self) -> impl Iterator<Item = &Tree> {
         self.workers
             .iter()
             .filter_map(|worker| match &worker.method {
-                Method::Tree(lane) => Some(&**lane),
+                Method::Tree(lane) => Some(lane),
                 _ => None,
             })
     }
@@ -176,14 +181,17 @@ impl Contest {
     /// Opens lanes as the tree grows, and gives the idle ones some nodes.
     fn staff_tree(&mut self, settings: &Settings) {
         let is_lane = |worker: &Worker| matches!(worker.method, Method::Tree(_));
-        let Some(busiest) = self.lanes().max_by_key(|lane| lane.open.len()) else {
-            if self.is_priced
-                || self.program.item_count() < 40
-                || self.work > 3000 * self.program.size() as u64
-            {
-                self.hire(Method::Tree(
-                    Lane::new(self.program.clone(), self.scale).into(),
-                ));
+        let Some(busiest) = self.lanes().max_by_key(|lane| lane.len()) else {
+            let is_due = self.is_priced
+                || settings.tuning.eager
+                || self.work > 3000 * self.program.size() as u64;
+            if let Some(relaxation) = self.relaxation.as_ref().filter(|_| is_due) {
+                self.hire(Method::Tree(Tree::new(
+                    &self.program,
+                    self.scale,
+                    relaxation,
+                    self.ceiling - self.rest.offset,
+                )));
             }
             return;
         };
@@ -198,11 +206,8 @@ impl Contest {
         } else {
             MOST_LANES.min(1 + (spent / WORK_PER_LANE).isqrt() as usize)
         };
-        if self.lanes().count() < wanted && busiest.open.len() > 2 && self.program.size() < 1 << 22
-        {
-            let mut lane = busiest.clone();
-            (lane.open, lane.nodes) = (Vec::new(), 0);
-            self.hire(Method::Tree(lane.into()));
+        if self.lanes().count() < wanted && busiest.len() > 2 && self.program.size() < 1 << 22 {
+            self.hire(Method::Tree(busiest.vacant()));
         }
         let mut lanes =
             Vec::from_iter(
@@ -213,28 +218,27 @@ impl Contest {
                         _ => None,
                     }),
             );
-        lanes.sort_by_key(|lane| lane.open.len());
+        lanes.sort_by_key(|lane| lane.len());
         while let [idle, .., busy] = &mut lanes[..]
-            && idle.open.is_empty()
-            && busy.open.len() > 1
+            && idle.len() == 0
+            && busy.len() > 1
         {
             idle.share(busy);
-            lanes.sort_by_key(|lane| lane.open.len());
+            lanes.sort_by_key(|lane| lane.len());
         }
     }
 
     /// Each worker's share of a round.
     fn shares(&self, settings: &Settings) -> Vec<f64> {
-        let open = self.lanes().flat_map(|lane| &lane.open);
-        let undone: f64 = open.map(|node| 0.5f64.powi(node.path.len() as i32)).sum();
-        let is_early = self.work < PATIENCE && !settings.tuning.eager;
-        let is_promising =
-            is_early || (1.0 - undone) * (1e9 + 20.0 * self.work as f64) > self.work as f64;
-        let lanes = self
+        let undone: f64 = self
             .lanes()
-            .filter(|lane| !lane.open.is_empty())
-            .count()
-            .max(1) as f64;
+            .flat_map(Tree::open)
+            .map(|(_, depth)| 0.5f64.powi(depth as i32))
+            .sum();
+        let is_early = self.work < PATIENCE && !settings.tuning.eager;
+        let is_promising = self.work < 20 * PATIENCE || undone < 0.6;
+        let keen = if is_promising { 0.4 } else { 1.0 };
+        let lanes = self.lanes().filter(|lane| lane.len() > 0).count().max(1) as f64;
         let is_covering = self
             .workers
             .iter()
@@ -243,11 +247,11 @@ impl Contest {
         let share = |worker: &Worker| match &worker.method {
             Method::Prices if self.is_priced => 0.0,
             Method::Prices => 3.0,
-            Method::Tree(lane) if lane.open.is_empty() => 0.0,
+            Method::Tree(lane) if lane.len() == 0 => 0.0,
             Method::Tree(_) if is_promising => 4.0 / lanes,
             Method::Tree(_) => (if is_covering { 0.3 } else { 1.0 }) / lanes,
             Method::Weighting(_) if !self.is_priced => 0.3,
-            Method::Weighting(_) => (if is_promising { 0.7 } else { 2.0 }) * (1.0 + worker.favour),
+            Method::Weighting(_) => (if is_promising { 0.5 } else { 2.0 }) + 2.0 * worker.favour,
             Method::Scout(scout) => match scout {
                 Some(scout) if scout.is_small() => 3.0,
                 _ if self.best.is_none() => 0.3,
@@ -256,12 +260,12 @@ impl Contest {
             },
             _ if is_early || !self.is_priced && self.lanes().next().is_none() => 0.0,
             Method::Dives(_) if is_large => {
-                (if is_covering { 0.5 } else { 0.05 }) + 2.0 * worker.favour
+                keen * (if is_covering { 0.5 } else { 0.05 }) + 2.0 * worker.favour
             }
             Method::Dives(_) => 0.02 + 0.2 * worker.favour,
             Method::Neighbourhoods(_) if self.best.is_none() => 0.0,
             Method::Neighbourhoods(_) => {
-                (if is_covering { 0.1 } else { 0.6 }) + 2.0 * worker.favour
+                keen * (if is_covering { 0.1 } else { 0.6 }) + 2.0 * worker.favour
             }
         };
         self.workers.iter().map(share).collect()
@@ -448,8 +452,7 @@ impl Contest {
         for worker in &mut self.workers {
             match &mut worker.method {
                 Method::Tree(lane) => {
-                    self.nodes += std::mem::take(&mut lane.unreported);
-                    if let Some(root) = lane.root.take() {
+                    if let Some(root) = lane.take_root() {
                         (relaxation, self.is_priced) =
                             (Relaxation::new(&program, root, &mut meter), true);
                     }
@@ -461,8 +464,8 @@ impl Contest {
         if self.lanes().next().is_some() {
             let least = self
                 .lanes()
-                .flat_map(|lane| &lane.open)
-                .map(|node| node.bound)
+                .flat_map(Tree::open)
+                .map(|(bound, _)| bound)
                 .min();
             is_exhausted |= least.is_none();
             self.bound = self
@@ -505,6 +508,7 @@ impl Contest {
                         );
                         self.program = Arc::new(smaller.program.clone());
                         self.rest = self.rest.then(smaller);
+                        self.past_nodes = self.nodes();
                         self.workers.clear();
                     }
                 }

@@ -8,8 +8,10 @@ mod domain;
 mod dominance;
 mod encode;
 mod excerpt;
+mod linear_tree;
 mod meter;
 mod neighbourhood;
+mod priced_tree;
 mod program;
 mod reduce;
 mod relax;
@@ -109,7 +111,7 @@ fn best_of(matrix: &Matrix, goal: Goal, fixed: Cost, settings: &Settings) -> Bes
             return Best::default();
         }
         let mut progress = control.progress();
-        progress.nodes = nodes + contests.iter().map(|contest| contest.nodes).sum::<u64>();
+        progress.nodes = nodes + contests.iter().map(Contest::nodes).sum::<u64>();
         (progress.best, progress.bound) = (
             best.map(total),
             Some(total(contests.iter().map(Contest::bound).sum())),

@@ -142,7 +142,7 @@ impl Run {
         rival: Rival,
         control: &Control,
     ) -> Swept {
-        let (mut work, stake) = (0, (rival.left / 32.0).min(rival.done + rival.left / 1000.0));
+        let (mut work, stake) = (0, (rival.left / 32.0).min(rival.done + rival.left / 300.0));
         while self.at < self.plan.len() {
             // While it still widens, its end cannot be foreseen, and it gets only a small stake.
             let is_widening = self.pace > 1.3 * self.long_pace;
