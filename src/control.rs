@@ -30,6 +30,8 @@ pub struct Progress {
 #[derive(Clone, Debug, Default)]
 pub struct Control {
     stop: Arc<OnceLock<Stop>>,
+    /// The stop of a wider run that this one is a part of.
+    outer: Option<Arc<OnceLock<Stop>>>,
     deadline: Option<Instant>,
     progress: Arc<Mutex<Progress>>,
 }
@@ -51,6 +53,15 @@ impl Control {
         }
     }
 
+    /// A run of its own, which stops with this one but can also be stopped alone.
+    pub fn child(&self) -> Self {
+        Self {
+            outer: Some(self.stop.clone()),
+            deadline: self.deadline,
+            ..Self::default()
+        }
+    }
+
     /// Asks the whole run to end. The first reason stands.
     pub fn stop(&self, reason: Stop) {
         self.stop.get_or_init(|| reason);
@@ -58,7 +69,10 @@ impl Control {
 
     /// Reads the clock, so hot loops call it only every few thousand steps.
     pub fn check(&self) -> Result<(), Stop> {
-        match (self.stop.get(), self.deadline) {
+        match (
+            self.stop.get().or_else(|| self.outer.as_ref()?.get()),
+            self.deadline,
+        ) {
             (Some(&reason), _) => Err(reason),
             (None, Some(deadline)) if Instant::now() >= deadline => Err(Stop::Timeout),
             _ => Ok(()),

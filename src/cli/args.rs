@@ -39,6 +39,15 @@ pub enum Command {
     #[command(after_help = help::COUNT)]
     Count(super::count::CountArgs),
 
+    /// Compile specs and judge each `expect`
+    #[command(after_help = help::CHECK)]
+    Check(super::check::CheckArgs),
+    /// Say why there is no solution
+    #[command(after_help = help::EXPLAIN)]
+    Explain(super::explain::ExplainArgs),
+    /// Join the results of shards, and print what the whole run would have
+    #[command(after_help = help::MERGE)]
+    Merge(super::shards::MergeArgs),
     /// Print solutions drawn uniformly at random
     #[command(after_help = help::SAMPLE)]
     Sample(super::solve::SampleArgs),
@@ -87,6 +96,13 @@ pub struct QueryArgs {
 }
 
 #[derive(Args)]
+pub struct ShardArgs {
+    /// Do part I of N, and write a result for `coverc merge`
+    #[arg(long, value_name = "I/N", value_parser = units::shard, conflicts_with = "each", help_heading = "Long runs")]
+    pub shard: Option<crate::search::shard::Shard>,
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Search")]
 pub struct SearchArgs {
     /// How to search
@@ -106,7 +122,7 @@ pub struct SearchArgs {
     pub cpu: Option<Cpu>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Limits")]
 pub struct LimitArgs {
     /// Stop after this long, compiling included, and print what is known (10, 0.5, 20m, 2h)

@@ -15,9 +15,25 @@ use crate::source::{Diagnostic, Sources, grouped};
 pub struct CountArgs {
     #[command(flatten)]
     query: QueryArgs,
+    #[command(flatten)]
+    part: super::args::ShardArgs,
+    /// Save progress in FILE, and resume from it if it exists
+    #[arg(
+        long,
+        value_name = "FILE",
+        conflicts_with = "each",
+        help_heading = "Long runs"
+    )]
+    checkpoint: Option<std::path::PathBuf>,
 }
 
-pub fn run(CountArgs { query: args }: &CountArgs) -> Result<Exit, Abort> {
+pub fn run(
+    CountArgs {
+        query: args,
+        part,
+        checkpoint,
+    }: &CountArgs,
+) -> Result<Exit, Abort> {
     if args.output.format() == Format::Svg {
         let error = Diagnostic::error("wrong-format", "a count has no picture");
         return Err(error.help("use `--format text`, `json` or `csv`").into());
@@ -26,13 +42,31 @@ pub fn run(CountArgs { query: args }: &CountArgs) -> Result<Exit, Abort> {
     if let Some(each) = &args.each {
         return batch::run(run, args, each, Question::Count);
     }
+    if checkpoint.is_some() && *checkpoint == args.output.output {
+        return Err(
+            Diagnostic::error("output-is-input", "`-o` would replace the checkpoint")
+                .help("give them a file each")
+                .into(),
+        );
+    }
+    if let Some(shard) = part.shard {
+        return super::shards::run(run, args, shard, Question::Count, checkpoint.as_deref());
+    }
     let model = match run.load(args)? {
         Ok(model) => model,
         Err(stop) => return print_count(run, None, &Tally::new(Err(stop), None)),
     };
     let settings = args.search.settings(&run.watch);
     run.stats.add("threads", settings.threads);
-    let tally = Solver::default().count(&model.problem, &settings);
+    let tally = match checkpoint {
+        None => Solver::default().count(&model.problem, &settings),
+        Some(path) => {
+            run.watch.allow_time_to_save();
+            let counted = super::long_count::count(&model.problem, None, Some(path), &settings)?;
+            let optimum = counted.as_ref().ok().and_then(|(_, state)| state.optimum);
+            Tally::new(counted.map(|(count, _)| count), optimum)
+        }
+    };
     print_count(run, Some(model), &tally)
 }
 

@@ -28,6 +28,7 @@ pub const COUNT: &str = "\
 Examples:
   coverc count queens.cover -D n=12
   coverc count sudoku.cover --each puzzle=puzzles.txt
+  coverc count queens.cover -D n=19 --checkpoint queens.checkpoint
   coverc count tiling.dlx --memory 8G --stats";
 
 pub const SAMPLE: &str = "\
@@ -56,3 +57,21 @@ pub const MAN: &str = "\
 Examples:
   coverc man | man -l -
   coverc man > ~/.local/share/man/man1/coverc.1";
+
+pub const CHECK: &str = "\
+Examples:
+  coverc check specs/ README.md
+  coverc check rota.cover -D staff=@staff.csv --format github
+  coverc check sudoku.cover --each puzzle=puzzles.txt
+  coverc check . --deny-warnings --format junit -o report.xml";
+
+pub const EXPLAIN: &str = "\
+Examples:
+  coverc explain rota.cover -D most_hours=7
+  coverc explain sudoku.cover -D puzzle=@today.txt --timeout 60";
+
+pub const MERGE: &str = "\
+Examples:
+  coverc count queens.cover -D n=18 --shard 1/2 -o part-1.json
+  coverc count queens.cover -D n=18 --shard 2/2 -o part-2.json
+  coverc merge part-*.json";

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum, ValueHint};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Abort, Activity, Watch, example, terminal, units};
 use crate::matrix::Goal;
 use crate::model::{Argument, Inputs, Mode, Model, Param, Spec, plain};
@@ -12,7 +14,7 @@ use crate::source::{self, Access, Diagnostic, Limits, SourceFile};
 
 pub const STDIN_NAME: &str = "<stdin>";
 
-#[derive(Args)]
+#[derive(Args, Clone, Serialize, Deserialize)]
 pub struct SpecPath {
     /// A `.cover` file, a plain matrix, or `-` for stdin
     #[arg(value_name = "SPEC", value_hint = ValueHint::FilePath)]
@@ -23,7 +25,7 @@ pub struct SpecPath {
     pub from: Option<plain::Format>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Serialize, Deserialize)]
 #[command(next_help_heading = "Input")]
 pub struct SpecArgs {
     /// Replace a param with VALUE, or with what a file holds (NAME=@FILE)
@@ -40,6 +42,7 @@ pub struct SpecArgs {
 
     /// Let `load` and `import` read below this folder too
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[serde(skip)]
     allow_read: Vec<PathBuf>,
 
     /// Multiply the limits on the size of files, lists and the matrix
@@ -47,13 +50,15 @@ pub struct SpecArgs {
     limit_scale: Option<f64>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 enum ModeArg {
     Exact,
     Repeat,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 enum GoalArg {
     Any,
     Min,
@@ -63,10 +68,14 @@ enum GoalArg {
 
 impl SpecArgs {
     pub fn inputs(&self, watch: &Watch) -> Result<Inputs, Abort> {
+        self.inputs_through(Access::default(), watch)
+    }
+
+    pub fn inputs_through(&self, mut access: Access, watch: &Watch) -> Result<Inputs, Abort> {
         let limits = self
             .limit_scale
             .map_or_else(Limits::default, Limits::scaled);
-        let mut access = Access::default();
+
         for folder in &self.allow_read {
             folder
                 .metadata()
@@ -76,7 +85,7 @@ impl SpecArgs {
         let mut params = Vec::new();
         for (name, value) in &self.defines {
             let argument = match value.strip_prefix('@') {
-                Some("-") => Argument::Source(read_stdin(limits.data_bytes, watch)?),
+                Some("-") => Argument::Source(read_stdin(limits.data_bytes, &access, watch)?),
                 Some(text) if text.starts_with('@') => Argument::Text(text.into()),
                 Some(path) => Argument::File(path.into()),
                 None => Argument::Text(value.clone()),
@@ -115,7 +124,7 @@ impl SpecPath {
         let model = match self.plain_format() {
             Some(_) if !inputs.params.is_empty() => return Err(no_params("-D").into()),
             Some(format) => {
-                let file = self.read(inputs.limits.data_bytes, watch)?;
+                let file = self.read(inputs, watch)?;
                 plain::read(format, file, inputs)?
             }
             None => self.spec(inputs, watch)?.compile(inputs)?,
@@ -130,7 +139,7 @@ impl SpecPath {
         let spec = match self.plain_format() {
             Some(_) => return Err(no_params("--each").into()),
             None if self.path == Path::new("-") => {
-                let file = read_stdin(inputs.limits.source_bytes, watch)?;
+                let file = read_stdin(inputs.limits.source_bytes, &inputs.access, watch)?;
                 Spec::parse(file, Path::new(""), inputs)
             }
             None => Spec::open(&self.path, inputs).map_err(|mut failure| {
@@ -147,13 +156,14 @@ impl SpecPath {
         Ok(Box::leak(Box::new(spec)))
     }
 
-    fn read(&self, limit: usize, watch: &Watch) -> Result<SourceFile, Diagnostic> {
+    fn read(&self, inputs: &Inputs, watch: &Watch) -> Result<SourceFile, Diagnostic> {
+        let limit = inputs.limits.data_bytes;
         if self.path == Path::new("-") {
-            return read_stdin(limit, watch);
+            return read_stdin(limit, &inputs.access, watch);
         }
         source::decode(
             &self.path.to_string_lossy(),
-            &source::read_file(&self.path, limit)?,
+            &inputs.access.read_named(&self.path, limit)?,
         )
     }
 }
@@ -176,12 +186,14 @@ pub fn claim_stdin() -> Result<std::io::Stdin, Diagnostic> {
     Ok(std::io::stdin())
 }
 
-fn read_stdin(limit: usize, watch: &Watch) -> Result<SourceFile, Diagnostic> {
-    let stdin = claim_stdin()?;
-    if stdin.is_terminal() {
-        watch.show(Activity::Reading);
-    }
-    let bytes = source::read_stream(STDIN_NAME, stdin, limit)?;
+pub fn read_stdin(limit: usize, access: &Access, watch: &Watch) -> Result<SourceFile, Diagnostic> {
+    let bytes = access.through(Path::new("-"), || {
+        let stdin = claim_stdin()?;
+        if stdin.is_terminal() {
+            watch.show(Activity::Reading);
+        }
+        source::read_stream(STDIN_NAME, stdin, limit)
+    })?;
     watch.show(Activity::Compiling);
     source::decode(STDIN_NAME, &bytes)
 }

@@ -2,17 +2,21 @@
 
 mod args;
 mod batch;
+mod check;
 mod compile;
 mod count;
 mod estimate;
 mod example;
 mod exit;
+mod explain;
 mod help;
 mod input;
+mod long_count;
 mod manual;
 mod output;
 mod progress;
 mod run;
+mod shards;
 mod solve;
 mod stats;
 mod terminal;
@@ -36,6 +40,9 @@ pub fn run_command_line() -> ! {
     let result = match &cli.command {
         Command::Solve(args) => solve::solve(args),
         Command::Count(args) => count::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Explain(args) => explain::run(args),
+        Command::Merge(args) => shards::merge(args),
         Command::Sample(args) => solve::sample(args),
         Command::Compile(args) => compile::run(args),
         Command::Example { name } => example::run(name.as_deref()),

@@ -10,7 +10,7 @@ use crate::control::Stop;
 use crate::model::{Argument, Inputs, Model};
 use crate::report::{Format, Layout};
 use crate::search::Settings;
-use crate::source::Diagnostic;
+use crate::source::{Access, Diagnostic};
 
 pub struct Run {
     pub watch: Watch,
@@ -56,7 +56,11 @@ impl Run {
 
 impl QueryArgs {
     pub fn inputs(&self, watch: &Watch) -> Result<Inputs, Abort> {
-        let inputs = self.spec.inputs(watch)?;
+        self.inputs_through(Access::default(), watch)
+    }
+
+    pub fn inputs_through(&self, access: Access, watch: &Watch) -> Result<Inputs, Abort> {
+        let inputs = self.spec.inputs_through(access, watch)?;
         let records = self.each.iter().map(|(_, path)| Path::new(path));
         let files = records.chain([self.path.path.as_path()]);
         spare_inputs(self.output.output.as_deref(), &inputs, files)?;

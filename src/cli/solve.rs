@@ -10,6 +10,7 @@ use super::run::Run;
 use super::{Abort, Exit, terminal, units};
 use crate::control::Stop;
 use crate::model::Model;
+use crate::query::explain::{SHORT_BUDGET, explain};
 use crate::query::{Outcome, Solver, Status, Viewer, Wanted};
 use crate::report::{Format, Page, Printer, standing};
 use crate::search::Settings;
@@ -24,9 +25,10 @@ pub struct SolveArgs {
     /// Print every solution
     #[arg(long, short, conflicts_with = "limit")]
     all: bool,
-
     #[command(flatten)]
     query: QueryArgs,
+    #[command(flatten)]
+    part: super::args::ShardArgs,
 }
 
 #[derive(Args)]
@@ -40,9 +42,23 @@ pub struct SampleArgs {
 }
 
 pub fn solve(args: &SolveArgs) -> Result<Exit, Abort> {
-    match args.all {
-        true => answer(&args.query, Wanted::All),
-        false => answer(&args.query, Wanted::First(args.limit.unwrap_or(1))),
+    let (query, wanted) = (
+        &args.query,
+        if args.all {
+            Wanted::All
+        } else {
+            Wanted::First(args.limit.unwrap_or(1))
+        },
+    );
+    match args.part.shard {
+        Some(shard) => super::shards::run(
+            Run::start(&query.limits, &query.output)?,
+            query,
+            shard,
+            Question::Solve(wanted),
+            None,
+        ),
+        None => answer(query, wanted),
     }
 }
 
@@ -101,14 +117,10 @@ pub fn print_solutions(
     run.stats.add("solutions", grouped(outcome.found));
     if outcome.verdict.status == Status::Unsolvable {
         run.watch.finish();
-        terminal::report(&why_unsolvable(model, settings), &model.sources);
+        terminal::report(&explain(model, settings, SHORT_BUDGET), &model.sources);
     }
     printer.end(Some(model), &outcome, &mut page);
     conclude(run, Some(model), &outcome, several, page)
-}
-
-pub fn why_unsolvable(_model: &Model, _settings: &Settings) -> Diagnostic {
-    Diagnostic::error("unsolvable", "there is no solution")
 }
 
 fn stopped_compiling(run: Run, stop: Stop) -> Result<Exit, Abort> {

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::search::shard::Shard;
+
 fn split_unit(text: &str) -> Option<(f64, String)> {
     let text = text.trim();
     let number = text.trim_end_matches(char::is_alphabetic);
@@ -71,6 +73,21 @@ pub fn assignment(text: &str) -> Result<(String, String), String> {
         _ => {
             Err("write a param's name and `=` first, as in `-D n=8` or `--each puzzle=FILE`".into())
         }
+    }
+}
+
+pub fn shard(text: &str) -> Result<Shard, String> {
+    const MOST: usize = 100_000;
+    match text
+        .split_once('/')
+        .map(|(index, of)| (index.parse(), of.parse()))
+    {
+        Some((Ok(index), Ok(of))) if (1..=of).contains(&index) && of <= MOST => {
+            Ok(Shard { index, of })
+        }
+        _ => Err(format!(
+            "write I/N, such as 3/64, where I counts from 1 to N and N is at most {MOST}"
+        )),
     }
 }
 

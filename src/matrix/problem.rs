@@ -4,18 +4,23 @@ use std::sync::Arc;
 
 use super::{Cost, Matrix, OptionId};
 
-/// Which covers are solutions.
+/// Which covers are solutions. [`Spec`](crate::Spec) has an example.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Goal {
+    /// All covers.
     #[default]
     Any,
+    /// The covers of least total cost.
     MinCost,
+    /// The covers of greatest total cost.
     MaxCost,
+    /// The covers from which no option can be dropped.
     Irredundant,
 }
 
 impl Goal {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Any => "any",
             Self::MinCost => "min cost",
@@ -25,11 +30,11 @@ impl Goal {
     }
 
     /// What costs are multiplied by, so that less is better.
-    pub fn sign(self) -> Cost {
+    pub(crate) fn sign(self) -> Cost {
         if self == Self::MaxCost { -1 } else { 1 }
     }
 
-    pub fn has_cost(self) -> bool {
+    pub(crate) fn has_cost(self) -> bool {
         matches!(self, Self::MinCost | Self::MaxCost)
     }
 }

@@ -5,7 +5,7 @@ use super::build::State;
 use super::program::Action;
 use crate::eval::data::{self, RecordKind};
 use crate::eval::{Evaluated, Node, Resolver, Value};
-use crate::source::{FileId, SourceFile, Span, decode, normalise, read_file};
+use crate::source::{FileId, SourceFile, Span, decode, normalise};
 use crate::syntax;
 
 impl State {
@@ -64,7 +64,9 @@ impl State {
             Argument::File(path) => {
                 let (shown, bytes) = (
                     path.to_string_lossy(),
-                    read_file(path, self.machine.limits.data_bytes)?,
+                    self.machine
+                        .access
+                        .read_named(path, self.machine.limits.data_bytes)?,
                 );
                 match kind {
                     RecordKind::Grid { .. } => {

@@ -9,7 +9,7 @@ use super::program::{Action, Program, Statement, find_param};
 use super::{Argument, Failure, Inputs, Mode, Model, Spec};
 use crate::eval::{Clauses, Evaluated, Machine, Node, Value};
 use crate::matrix::{Goal, Problem};
-use crate::source::{Diagnostic, Sources};
+use crate::source::Diagnostic;
 
 /// An `assert` reports so many of its bindings.
 const MOST_FAILED_BINDINGS: usize = 5;

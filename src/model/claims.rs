@@ -5,6 +5,7 @@ use super::lower::{Need, select};
 use super::program::{Action, Selection, Statement};
 use super::spec::on_deep_stack;
 use super::{Failure, Model};
+use crate::control::Control;
 use crate::eval::{Evaluated, Machine, Node, Number};
 use crate::matrix::OptionId;
 use crate::source::{Diagnostic, Span};
@@ -43,13 +44,28 @@ impl Model {
             .collect()
     }
 
+    /// Whether the claim's `with` replaces the param.
+    pub fn claim_replaces(&self, claim: &Claim, param: &str) -> bool {
+        self.state.as_ref().is_some_and(|state| {
+            match &state.program.statements[claim.statement].action {
+                Action::Expect(_, overrides) => overrides
+                    .iter()
+                    .any(|(global, _)| state.program.globals[*global].name == param),
+                _ => false,
+            }
+        })
+    }
+
     /// Evaluates one of this model's claims, and gives the model that it is about.
-    pub fn case(&self, claim: &Claim) -> Result<(Model, Test), Failure> {
+    pub fn case(&self, claim: &Claim, control: &Control) -> Result<(Model, Test), Failure> {
         on_deep_stack(|| {
             let mut build = Build {
                 model: self.clone(),
             };
-            let program = build.with_state(|state, _| state.program.clone());
+            let program = build.with_state(|state, _| {
+                state.machine.control = control.clone();
+                state.program.clone()
+            });
             let statement = &program.statements[claim.statement];
             let Action::Expect(asked, overrides) = &statement.action else {
                 unreachable!("a claim is an `expect`")

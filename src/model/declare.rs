@@ -3,17 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Inputs;
-use super::program::{
-    Action, Entry, Global, Items, Mark, Options, Program, Reference, Selection, Statement,
-};
+use super::program::{Action, Global, Program, Statement};
 use super::statements::Names;
 use crate::eval::{Meaning, Resolver, Scope};
-use crate::source::{Diagnostic, SourceFile, Span, closest, decode};
-use crate::syntax::ast::{self, Bounds, Claim, Name, StatementKind, Usage};
+use crate::source::{Diagnostic, SourceFile, Span, decode};
+use crate::syntax::ast::{self, StatementKind};
 use crate::syntax::statements;
 
 const DEEPEST_IMPORT: usize = 32;

@@ -50,31 +50,23 @@ pub struct Model {
 /// Why an option is given or forbidden.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Origin {
-    pub statement: Span,
-    /// The REF within the statement.
+    /// The REF that named it.
     pub reference: Span,
-    data: [Option<Span>; 2],
+    /// Where the last value of its index was read, such as a puzzle's or a table's cell.
+    pub data: Option<Span>,
 }
 
 impl Origin {
     #[inline]
     fn new(statement: Span, reference: Span, index: &[Value]) -> Self {
-        let mut origins = index
-            .iter()
-            .rev()
-            .filter_map(Value::origin)
-            .filter(|&origin| !statement.holds(origin));
         Self {
-            statement,
             reference,
-            data: [origins.next(), origins.next()],
+            data: index
+                .iter()
+                .rev()
+                .filter_map(Value::origin)
+                .find(|&origin| !statement.holds(origin)),
         }
-    }
-
-    /// Where the values that named the option were read, such as a puzzle's or a table's cell.
-    /// The most telling comes first.
-    pub fn data(&self) -> impl Iterator<Item = Span> + use<> {
-        self.data.into_iter().flatten()
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::build::Build;
 use super::program::{Program, find_param};
 use super::{Inputs, Model, declare};
-use crate::source::{Access, Diagnostic, SourceFile, Sources, decode, read_file};
+use crate::source::{Access, Diagnostic, SourceFile, Sources, decode};
 
 /// Enough for the deepest expression that the limits allow, even unoptimised.
 pub const STACK_BYTES: usize = 64 << 20;
@@ -51,7 +51,7 @@ impl Spec {
     pub fn open(path: &Path, inputs: &Inputs) -> Result<Self, Failure> {
         let file = decode(
             &path.to_string_lossy(),
-            &read_file(path, inputs.limits.source_bytes)?,
+            &inputs.access.read_named(path, inputs.limits.source_bytes)?,
         )?;
         Ok(Self::read(
             file,
@@ -72,7 +72,11 @@ impl Spec {
     }
 
     pub fn has_param(&self, name: &str) -> bool {
-        find_param(&self.program.globals, name).is_ok()
+        self.require_param(name).is_ok()
+    }
+
+    pub fn require_param(&self, name: &str) -> Result<(), Diagnostic> {
+        find_param(&self.program.globals, name).map(drop)
     }
 
     /// Whether the text has mistakes that no param can mend.
@@ -91,5 +95,5 @@ impl Spec {
 
 /// Runs `work` where the caller's own stack size does not matter.
 pub(super) fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    stacker::grow(STACK_BYTES, work)
+    stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, work)
 }

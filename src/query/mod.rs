@@ -1,6 +1,7 @@
 //! The questions that users ask of a model: each runs a search and verifies what it finds.
 
 mod each;
+pub mod explain;
 mod outcome;
 mod solve;
 

@@ -71,7 +71,7 @@ impl Solver {
         wanted: Wanted,
         view: &mut Viewer,
     ) -> Result<Outcome, Diagnostic> {
-        if !problem.goal.has_cost() {
+        if !problem.goal.has_cost() || problem.optimum.is_some() {
             return self.list(problem, settings, wanted, view);
         }
         let best = search::optimise(problem, settings);

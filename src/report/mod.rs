@@ -12,4 +12,5 @@ mod words;
 
 pub use printer::{Format, Layout, Page, Printer};
 pub use sizes::sizes;
-pub use words::{gap, label, rounded, standing};
+pub use text::marked_picture;
+pub use words::{gap, rounded, standing};

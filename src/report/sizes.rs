@@ -4,7 +4,6 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::matrix::Goal;
 use crate::model::Model;
 use crate::source::{grouped, printable};
 

@@ -150,3 +150,18 @@ fn write_line(layout: &Layout, text: &str, style: Style, out: &mut String) {
         false => writeln!(out, "{text}"),
     };
 }
+
+/// A solution's picture for a message, with the `marked` options in brackets. `None` if it is large.
+pub fn marked_picture(model: &Model, cover: &[u32], marked: &[u32]) -> Option<String> {
+    let mut text = String::new();
+    let marked = Vec::from_iter(
+        marked
+            .iter()
+            .copied()
+            .filter(|option| cover.binary_search(option).is_ok()),
+    );
+    Painter::new(model)?
+        .paint_marking(model, cover, &marked)
+        .write_text(false, &mut text);
+    (text.len() < 8000).then(|| text.trim_end().into())
+}

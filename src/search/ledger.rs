@@ -29,6 +29,8 @@ pub struct Part {
     #[serde(with = "digits")]
     pub counted: BigUint,
     pub pending: Vec<Subproblem>,
+    /// Whether it stands for all the part's covers, and not for a shard of them.
+    pub is_whole: bool,
 }
 
 /// The count is the product of the parts' counts. Options that are in no part and not taken are left.
@@ -36,8 +38,6 @@ pub struct Part {
 pub struct Ledger {
     pub taken: Vec<OptionId>,
     pub parts: Vec<Part>,
-    /// Whether it stands for all the solutions, and not for a shard of them.
-    pub is_whole: bool,
 }
 
 /// Big numbers as strings of digits.
@@ -112,12 +112,12 @@ impl Ledger {
                 left: Vec::new(),
                 times: 1,
             }],
+            is_whole: true,
         };
         if problem.goal != Goal::Any {
             return Ok(Self {
                 taken: Vec::new(),
                 parts: vec![whole(Vec::new())],
-                is_whole: true,
             });
         }
         let Some(residual) = exact::presolved(problem, settings)? else {
@@ -139,7 +139,6 @@ impl Ledger {
         Ok(Self {
             parts: parts.collect(),
             taken: residual.fixed,
-            is_whole: true,
         })
     }
 
@@ -149,6 +148,7 @@ impl Ledger {
                 options: Vec::new(),
                 counted: BigUint::ZERO,
                 pending: Vec::new(),
+                is_whole: true,
             }],
             ..Self::default()
         }
@@ -208,6 +208,9 @@ impl Ledger {
         };
         let mut twins = FxHashMap::<Matrix, BigUint>::default();
         for at in 0..self.parts.len() {
+            if self.parts[at].pending.is_empty() {
+                continue;
+            }
             let own = self.parts[at]
                 .options
                 .iter()
@@ -219,7 +222,7 @@ impl Ledger {
                 ))),
                 _ => residual.clone(),
             };
-            if let Some(count) = twins.get(&part.matrix) {
+            if let Some(count) = twins.get(&part.matrix).filter(|_| self.parts[at].is_whole) {
                 self.parts[at].counted = count.clone();
             } else if problem.goal != Goal::Any {
                 self.count_in_slices(at, problem, &part, settings, save)?;
@@ -238,7 +241,7 @@ impl Ledger {
             if is_zero(&self.parts[at]) {
                 return Ok(BigUint::ZERO);
             }
-            if self.is_whole && at + 1 < self.parts.len() {
+            if self.parts[at].is_whole && at + 1 < self.parts.len() {
                 twins.insert(part.matrix, self.parts[at].counted.clone());
             }
         }
@@ -260,8 +263,12 @@ impl Ledger {
                 .filter_map(|task| task.task(part))
                 .collect(),
         };
-        self.parts[at].counted =
-            exact::count_tasks(&part.matrix, start, self.is_whole, settings, &mut |state| {
+        self.parts[at].counted = exact::count_tasks(
+            &part.matrix,
+            start,
+            self.parts[at].is_whole,
+            settings,
+            &mut |state| {
                 save(&|| {
                     let (Counted { count, pending }, mut ledger) = (state(), self.clone());
                     ledger.parts[at].counted = count;
@@ -271,7 +278,8 @@ impl Ledger {
                         .collect();
                     ledger
                 })
-            })?;
+            },
+        )?;
         Ok(())
     }
 

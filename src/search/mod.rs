@@ -12,7 +12,8 @@ mod parts;
 pub mod refute;
 mod residual;
 mod settings;
-#[cfg(test)]
+pub mod shard;
+#[cfg(any(test, feature = "fuzzing"))]
 pub mod testing;
 #[cfg(test)]
 mod tests;
@@ -42,7 +43,7 @@ pub struct Best {
 }
 
 /// The problem with its optimum filled in, if its goal has one. `None` if there is no cover.
-fn with_optimum(problem: &Problem, settings: &Settings) -> Result<Option<Problem>, Stop> {
+pub fn with_optimum(problem: &Problem, settings: &Settings) -> Result<Option<Problem>, Stop> {
     let mut problem = problem.clone();
     // Where no item has slack, no option can be dropped.
     let is_tight = |item: &Item| !matches!(item, Item::Primary { min, max } if min != max);
@@ -125,9 +126,17 @@ fn count_by_listing(problem: &Problem, settings: &Settings) -> Result<BigUint, S
 
 /// Finds a best cover under a cost goal.
 pub fn optimise(problem: &Problem, settings: &Settings) -> Best {
+    optimise_until(problem, settings, &|_, _| false)
+}
+
+/// Judges a cover's cost and a bound.
+pub type Suffices<'a> = dyn Fn(Cost, Cost) -> bool + 'a;
+
+/// The same, but it may stop short of a proof, as if its time were up, once what it has `suffices`.
+pub fn optimise_until(problem: &Problem, settings: &Settings, suffices: &Suffices) -> Best {
     match settings.engine {
         Engine::Dlx => dlx::optimise(problem, &settings.control),
-        Engine::Auto => optimise::best(problem, settings),
+        Engine::Auto => optimise::best(problem, settings, suffices),
     }
 }
 

@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::optimise::Reductions;
 use super::settings::Tuning;
-use super::{Cpu, Settings};
+use super::{Cpu, Settings, count, optimise};
 use crate::matrix::{Entry, Goal, Item, Matrix, OptionId, Problem, UNBOUNDED, Verifier};
 
 pub const GOALS: [Goal; 4] = [Goal::Any, Goal::MinCost, Goal::MaxCost, Goal::Irredundant];
@@ -207,5 +207,41 @@ pub fn random_settings(seed: u64) -> Settings {
         threads: [1, 1, 2, 3][rng.usize(..4)],
         seed,
         ..Settings::default()
+    }
+}
+
+/// Checks listing, counting and optimising against the sorted solutions.
+pub fn assert_solves(problem: &Problem, settings: &Settings, expected: &[Vec<u32>], seed: u64) {
+    assert_eq!(
+        sorted(listed(problem, settings, None)),
+        expected,
+        "seed {seed}"
+    );
+    assert_eq!(
+        count(problem, settings),
+        Ok(expected.len().into()),
+        "seed {seed}"
+    );
+    let mut first = sorted(listed(problem, settings, Some(3)));
+    first.dedup();
+    assert_eq!(first.len(), expected.len().min(3), "seed {seed}");
+    assert!(
+        first.iter().all(|cover| expected.contains(cover)),
+        "seed {seed}"
+    );
+    if problem.goal.has_cost() {
+        let best = optimise(problem, settings);
+        assert_eq!(
+            best.bound,
+            expected
+                .first()
+                .map(|cover| problem.matrix.total_cost(cover)),
+            "seed {seed}"
+        );
+        assert!(
+            best.cover
+                .map_or(expected.is_empty(), |cover| expected.contains(&cover)),
+            "seed {seed}"
+        );
     }
 }

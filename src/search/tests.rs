@@ -8,51 +8,17 @@ use rustc_hash::FxHashMap;
 
 use super::ledger::Ledger;
 use super::testing::{
-    GOALS, brute_force, larger_problem, listed, random_problem, random_settings, sorted,
+    GOALS, assert_solves, brute_force, larger_problem, listed, random_problem, random_settings,
+    sorted,
 };
 use super::{Batch, Cpu, Engine, Settings, count, optimise, sample};
 use crate::control::Stop;
-use crate::matrix::{Goal, Problem, Verifier};
+use crate::matrix::{Goal, Verifier};
 
 fn dancing_links() -> Settings {
     Settings {
         engine: Engine::Dlx,
         ..Settings::default()
-    }
-}
-
-fn assert_solves(problem: &Problem, settings: &Settings, expected: &[Vec<u32>], seed: u64) {
-    assert_eq!(
-        sorted(listed(problem, settings, None)),
-        expected,
-        "seed {seed}"
-    );
-    assert_eq!(
-        count(problem, settings),
-        Ok(expected.len().into()),
-        "seed {seed}"
-    );
-    let mut first = sorted(listed(problem, settings, Some(3)));
-    first.dedup();
-    assert_eq!(first.len(), expected.len().min(3), "seed {seed}");
-    assert!(
-        first.iter().all(|cover| expected.contains(cover)),
-        "seed {seed}"
-    );
-    if problem.goal.has_cost() {
-        let best = optimise(problem, settings);
-        assert_eq!(
-            best.bound,
-            expected
-                .first()
-                .map(|cover| problem.matrix.total_cost(cover)),
-            "seed {seed}"
-        );
-        assert!(
-            best.cover
-                .map_or(expected.is_empty(), |cover| expected.contains(&cover)),
-            "seed {seed}"
-        );
     }
 }
 

@@ -4,19 +4,36 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{Diagnostic, Limits, closest};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::{Archive, Diagnostic, Limits, closest};
 
 /// The folders and files open to `load` and `import`. The default is the working directory.
 #[derive(Clone, Debug)]
 pub struct Access {
     /// Free of symbolic links.
     allowed: Vec<PathBuf>,
+    medium: Medium,
+}
+
+#[derive(Clone, Debug)]
+enum Medium {
+    Disk,
+    /// The disk, with a copy kept of all that is read.
+    Recording(Arc<Mutex<Archive>>),
+    /// Only the copies.
+    Replaying(Arc<Archive>),
+}
+
+fn lock(archive: &Mutex<Archive>) -> MutexGuard<'_, Archive> {
+    archive.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Default for Access {
     fn default() -> Self {
         let mut access = Self {
             allowed: Vec::new(),
+            medium: Medium::Disk,
         };
         access.allow(Path::new("."));
         access
@@ -24,6 +41,46 @@ impl Default for Access {
 }
 
 impl Access {
+    pub fn recording() -> Self {
+        Self {
+            medium: Medium::Recording(Arc::default()),
+            ..Self::default()
+        }
+    }
+
+    pub fn replaying(archive: Archive) -> Self {
+        Self {
+            allowed: Vec::new(),
+            medium: Medium::Replaying(archive.into()),
+        }
+    }
+
+    /// What has been recorded so far.
+    pub fn archive(&self) -> Archive {
+        match &self.medium {
+            Medium::Recording(archive) => lock(archive).clone(),
+            _ => Archive::default(),
+        }
+    }
+
+    /// The bytes that `read` gives for a path, unless they are replayed.
+    pub fn through(
+        &self,
+        path: &Path,
+        read: impl FnOnce() -> Result<Vec<u8>, Diagnostic>,
+    ) -> Result<Vec<u8>, Diagnostic> {
+        match &self.medium {
+            Medium::Disk => read(),
+            Medium::Recording(archive) => read().inspect(|bytes| lock(archive).keep(path, bytes)),
+            Medium::Replaying(archive) => archive.read(path),
+        }
+    }
+
+    /// Reads a file that is named on the command line.
+    pub fn read_named(&self, path: &Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {
+        self.through(path, || read_file(path, limit))
+    }
+
     /// Opens a folder and all below it, or one file. A path that does not exist opens nothing.
     pub fn allow(&mut self, path: &Path) {
         self.allowed.extend(or_here(path).canonicalize());
@@ -31,6 +88,9 @@ impl Access {
 
     /// The real path of a regular file that a spec may read. The caller adds an error's place.
     pub fn resolve(&self, path: &Path) -> Result<PathBuf, Diagnostic> {
+        if let Medium::Replaying(archive) = &self.medium {
+            return archive.resolve(path);
+        }
         let shown = path.display();
         // A missing file is judged by its folder, so that a spec cannot probe for files outside.
         let nearest = path
@@ -50,12 +110,15 @@ impl Access {
             let error = Diagnostic::error("not-a-file", format!("{shown} is not a regular file"));
             return Err(error.help("a spec cannot read a folder, a pipe or a device"));
         }
+        if let Medium::Recording(archive) = &self.medium {
+            lock(archive).keep_alias(path, &real);
+        }
         Ok(real)
     }
 
     /// Reads a file that a spec names, of at most `limit` bytes.
     pub fn read(&self, path: &Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {
-        read_as(&self.resolve(path)?, path, limit)
+        self.through(path, || read_as(&self.resolve(path)?, path, limit))
     }
 }
 
@@ -135,7 +198,14 @@ mod tests {
         fs::write(top.path().join("secret.txt"), "hidden").unwrap();
         fs::write(folder.join("staff.csv"), "name").unwrap();
         let allowed = vec![folder.canonicalize().unwrap()];
-        (top, folder, Access { allowed })
+        (
+            top,
+            folder,
+            Access {
+                allowed,
+                medium: Medium::Disk,
+            },
+        )
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Files, places in them, and the one diagnostic type.
 
 mod access;
+mod archive;
 mod decode;
 mod diagnostic;
 mod excerpt;
@@ -13,6 +14,7 @@ mod report;
 mod suggest;
 
 pub use access::{Access, read_file, read_stream, unreadable};
+pub use archive::Archive;
 pub use decode::{compose, decode, normalise};
 pub use diagnostic::{Diagnostic, Label, Severity};
 pub use files::{DecimalMark, FileId, SourceFile, Sources, Span};

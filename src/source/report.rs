@@ -62,6 +62,10 @@ impl Report {
         }
     }
 
+    pub fn add_note(&mut self, note: &str) {
+        self.diagnostic.notes.push(printable(note).into());
+    }
+
     pub fn diagnostic(&self) -> &Diagnostic {
         &self.diagnostic
     }

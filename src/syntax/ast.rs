@@ -36,11 +36,14 @@ pub enum StatementKind<'a> {
     Broken(Vec<&'a str>),
 }
 
-/// How often a primary item with no bounds is covered.
+/// How often a primary item with no bounds is covered. [`Spec`](crate::Spec) has an example.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Mode {
+    /// Exactly once.
     #[default]
     Exact,
+    /// At least once.
     Repeat,
 }
 

@@ -114,7 +114,7 @@ impl Records {
             self.emit_line(bare);
         } else if bare.is_empty() && !is_empty_row {
             self.take_gap(is_square);
-        } else if is_comment(line) {
+        } else if is_comment(line) || self.is_by_lines && bare.starts_with("# ") {
             self.end_block();
         } else if let Some(column) = self.column {
             self.emit_line(field(column));

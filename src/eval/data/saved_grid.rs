@@ -13,10 +13,12 @@ pub fn is_comment(line: &str) -> bool {
             .any(|word| word.chars().count() >= 3)
     };
     let is_remark = line.strip_prefix(['#', '%', ';']).is_some_and(|rest| {
-        !rest.contains(['#', ';'])
-            && has_word()
-            && (rest.starts_with(' ')
-                || rest.starts_with(char::is_alphabetic) && !rest.contains(".."))
+        let is_tag = rest.starts_with(char::is_alphabetic)
+            && !rest.contains(['#', ';'])
+            && !rest.contains("..");
+        rest.is_empty()
+            || has_word() && (rest.starts_with(' ') || is_tag)
+            || line.starts_with('#') && folded_field(rest).is_some()
     });
     is_remark || line.starts_with("//") || line.starts_with("```") || line.starts_with("sep=")
 }

@@ -10,7 +10,10 @@ use crate::eval::{Evaluated, Number};
 use crate::matrix::{Entry, Goal, Item, Matrix, Problem};
 use crate::source::{Diagnostic, FileId, Limits, SourceFile, Sources, Span};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
 pub enum Format {
     /// Knuth's format, with colours, bounds and costs
     Dlx,

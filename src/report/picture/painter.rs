@@ -54,8 +54,17 @@ impl Painter {
 
     /// Draws the marks on the board, with the givens set apart.
     pub fn paint(&mut self, model: &Model, cover: &[OptionId]) -> &Canvas {
+        self.paint_marking(model, cover, &model.problem.given)
+    }
+
+    pub fn paint_marking(
+        &mut self,
+        model: &Model,
+        cover: &[OptionId],
+        marked: &[OptionId],
+    ) -> &Canvas {
         self.sketch(model, cover);
-        for &option in &model.problem.given {
+        for &option in marked {
             let strokes = self.strokes_of(model, option);
             for stroke in &self.strokes[strokes] {
                 self.canvas.cells[stroke.at as usize].given = true;

@@ -71,13 +71,15 @@ pub fn count_tasks(
         let mut work_left = pool.report_fraction(&mut walker, settings, length) * work_per_guess;
         if may_start_over
             && (tuning.eager
-                || work_left.max(pool.work as f64) > 200.0 * matrix.entry_count() as f64)
+                || (work_left / 20.0).max(pool.work as f64) > 400.0 * matrix.entry_count() as f64)
         {
             may_start_over = false;
             let budget = if tuning.eager {
                 Work::MAX
             } else {
-                (work_left.min(1e9) as Work / 8).max(pool.work)
+                (work_left.min(4e9) as Work / 10)
+                    .max(2500 * matrix.entry_count() as Work)
+                    .min(1 << 30)
             };
             if let Some(tasks) = symmetry::representatives(matrix, budget, work_left, control) {
                 work_left = work_per_guess
@@ -94,7 +96,7 @@ pub fn count_tasks(
         let rival = if tuning.eager {
             f64::INFINITY
         } else {
-            (work_left / settings.threads as f64).max(pool.work as f64)
+            (work_left / settings.threads as f64).max(2.0 * pool.work as f64)
         };
         if may_sweep && rival > 2000.0 * matrix.entry_count() as f64 {
             let sweeping = sweep.get_or_insert_with(|| Sweep::new(matrix, settings.cache_bytes));
@@ -121,4 +123,32 @@ pub fn count_tasks(
         }
     }
     Ok(count)
+}
+
+/// The count, if the tree is vast and a sweep of fixed size finds it. No setting changes the outcome.
+pub fn count_if_narrow(matrix: &Matrix, settings: &Settings) -> Result<Option<BigUint>, Stop> {
+    let tables = Tables::new(matrix);
+    if estimate(
+        &mut Walker::new(&tables, settings),
+        &[&Task::root()],
+        2 * MILLISECOND,
+        &mut Rng::with_seed(0),
+    ) < 1e11
+    {
+        return Ok(None);
+    }
+    let mut sweep = Sweep::new(matrix, 512 << 20);
+    loop {
+        match sweep.advance(
+            Rival {
+                done: 0.0,
+                left: 1e12,
+            },
+            &settings.control,
+        ) {
+            Swept::Done(count) => return Ok(Some(count)),
+            Swept::Busy => settings.control.check()?,
+            Swept::Outrun | Swept::TooWide => return settings.control.check().map(|()| None),
+        }
+    }
 }

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use super::hunter::{Hunt, Hunter};
 use super::pool::{Pool, Round, estimate};
 use super::sparse::Tables;
-use super::tree::{Covers, MILLISECOND, Task};
+use super::tree::{MILLISECOND, Task};
 use super::walker::Walker;
 use crate::control::Stop;
 use crate::matrix::{Matrix, OptionId};

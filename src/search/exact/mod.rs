@@ -21,7 +21,7 @@ mod walker;
 
 pub use batch::Tabled;
 pub use bits::each_bit;
-pub use counting::{Counted, count_tasks};
+pub use counting::{Counted, count_if_narrow, count_tasks};
 pub use listing::{list, list_tasks};
 pub use presolve::{presolved, without_duplicate_items};
 pub use sampling::{by_position, sample};

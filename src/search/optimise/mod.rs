@@ -32,16 +32,16 @@ use self::encode::Encoding;
 use self::excerpt::Excerpt;
 use self::reduce::{Keep, reduce};
 use super::residual::Residual;
-use super::{Best, Settings, Visitor, parts, refute};
+use super::{Best, Settings, Suffices, Visitor, parts, refute};
 use crate::control::Stop;
 use crate::matrix::{Cost, Goal, Matrix, OptionId, Problem};
 
-pub fn best(problem: &Problem, settings: &Settings) -> Best {
+pub fn best(problem: &Problem, settings: &Settings, suffices: &Suffices) -> Best {
     let Some(residual) = Residual::new(problem) else {
         return Best::default();
     };
     let fixed = problem.matrix.total_cost(&residual.fixed);
-    let best = best_of(&residual.matrix, problem.goal, fixed, settings);
+    let best = best_of(&residual.matrix, problem.goal, fixed, settings, suffices);
     Best {
         cover: best.cover.map(|cover| residual.lift(&cover)),
         ..best
@@ -49,7 +49,13 @@ pub fn best(problem: &Problem, settings: &Settings) -> Best {
 }
 
 /// The best cover of a residual's matrix. Bounds, and costs in the progress, include `fixed`.
-fn best_of(matrix: &Matrix, goal: Goal, fixed: Cost, settings: &Settings) -> Best {
+fn best_of(
+    matrix: &Matrix,
+    goal: Goal,
+    fixed: Cost,
+    settings: &Settings,
+    suffices: &Suffices,
+) -> Best {
     let (control, sign) = (&settings.control, goal.sign());
     control.progress().engine = "branch and bound";
     let encoding = Encoding::new(matrix, sign);
@@ -116,7 +122,11 @@ fn best_of(matrix: &Matrix, goal: Goal, fixed: Cost, settings: &Settings) -> Bes
             best.map(total),
             Some(total(contests.iter().map(Contest::bound).sum())),
         );
-        if let Err(stop) = control.check() {
+        let is_enough = progress
+            .best
+            .zip(progress.bound)
+            .is_some_and(|(cost, bound)| suffices(cost, bound));
+        if let Some(stop) = control.check().err().or(is_enough.then_some(Stop::Timeout)) {
             break Some(stop).filter(|_| !contests.iter().all(Contest::is_over));
         }
     };
@@ -174,6 +184,7 @@ impl Tied {
                     problem.goal,
                     0,
                     &quiet,
+                    &|_, _| false,
                 ) {
                     Best {
                         stop: Some(stop), ..

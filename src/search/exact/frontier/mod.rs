@@ -94,6 +94,7 @@ struct Run {
     /// The same, over more steps.
     long_pace: f64,
     spent: f64,
+    work_per_state: f64,
 }
 
 fn start<const W: usize>() -> Waiting<W> {
@@ -117,6 +118,7 @@ impl Sweep {
                     pace: 0.0,
                     long_pace: 0.0,
                     spent: 0.0,
+                    work_per_state: 0.0,
                 },
                 states,
             )
@@ -142,12 +144,16 @@ impl Run {
         rival: Rival,
         control: &Control,
     ) -> Swept {
-        let (mut work, stake) = (0, (rival.left / 32.0).min(rival.done + rival.left / 300.0));
+        let (mut work, stake) = (
+            0,
+            (rival.left / 14.0).min(rival.done / 2.0 + rival.left / 300.0),
+        );
         while self.at < self.plan.len() {
             // While it still widens, its end cannot be foreseen, and it gets only a small stake.
-            let is_widening = self.pace > 1.3 * self.long_pace;
+            let next = waiting.front().map_or(0, FxHashMap::len) as f64 * self.work_per_state;
+            let is_widening = next > 3.0 * self.pace || self.pace > 1.3 * self.long_pace;
             if self.pace * (self.plan.len() - self.at) as f64 > rival.left / 4.0
-                || self.spent > if is_widening { stake } else { 8.0 * stake }
+                || self.spent + next > if is_widening { stake } else { 4.0 * stake }
             {
                 return Swept::Outrun;
             }
@@ -188,6 +194,7 @@ impl Run {
             self.pace = 0.75 * self.pace + 0.25 * (work - before) as f64;
             self.long_pace = 0.9 * self.long_pace + 0.1 * (work - before) as f64;
             self.spent += (work - before) as f64;
+            self.work_per_state = (work - before) as f64 / present.len().max(1) as f64;
             self.at += 1;
         }
         Swept::Done(

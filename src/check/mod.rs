@@ -1,0 +1,200 @@
+//! Judges the claims of specs, and writes the results for people and for CI.
+
+mod discover;
+mod evidence;
+pub mod formats;
+mod judge;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+pub use discover::{Target, discover};
+pub use judge::Judge;
+
+use crate::control::Stop;
+use crate::model::{Claim, Failure, Model};
+use crate::search::Settings;
+use crate::source::{Diagnostic, Location, Report, Severity, Sources};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Held,
+    /// The spec compiles, and has no claim.
+    OnlyCompiled,
+    Failed,
+    /// The spec, its data or the claim itself is wrong.
+    Error,
+    Undecided(Stop),
+    /// Not a result, but a warning about the spec.
+    Warning,
+}
+
+impl Outcome {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Held => "passed",
+            Self::OnlyCompiled => "compiled",
+            Self::Failed => "failed",
+            Self::Error => "error",
+            Self::Undecided(_) => "undecided",
+            Self::Warning => "warning",
+        }
+    }
+
+    pub fn is_bad(self) -> bool {
+        matches!(self, Self::Failed | Self::Error | Self::Undecided(_))
+    }
+}
+
+/// One result of a check.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub file: Arc<str>,
+    /// The claim as it is written, or else what was done.
+    pub name: String,
+    pub location: Option<Location>,
+    pub record: Option<u64>,
+    pub outcome: Outcome,
+    pub reports: Vec<Report>,
+    pub seconds: f64,
+}
+
+impl Finding {
+    pub fn new(
+        file: &Arc<str>,
+        name: &str,
+        outcome: Outcome,
+        diagnostics: Vec<Diagnostic>,
+        sources: &Sources,
+    ) -> Self {
+        let reports = Vec::from_iter(
+            diagnostics
+                .into_iter()
+                .map(|diagnostic| Report::new(diagnostic, sources)),
+        );
+        let location = reports.iter().flat_map(Report::locations).next().cloned();
+        Self {
+            file: file.clone(),
+            name: name.into(),
+            location,
+            record: None,
+            outcome,
+            reports,
+            seconds: 0.0,
+        }
+    }
+
+    pub fn of_failure(file: &Arc<str>, name: &str, failure: Failure) -> Self {
+        let outcome = failure
+            .diagnostics
+            .iter()
+            .find_map(|error| error.stop)
+            .map_or(Outcome::Error, Outcome::Undecided);
+        Self::new(file, name, outcome, failure.diagnostics, &failure.sources)
+    }
+
+    /// Such as "rota.cover:12: solvable".
+    pub fn title(&self) -> String {
+        let line = self
+            .location
+            .as_ref()
+            .filter(|place| place.file == self.file)
+            .map_or(String::new(), |place| format!(":{}", place.line));
+        let record = self
+            .record
+            .map_or(String::new(), |record| format!(" (record {record})"));
+        crate::source::printable(&format!("{}{line}: {}{record}", self.file, self.name)).into()
+    }
+}
+
+/// A finding for each of the model's warnings. Denied ones fail.
+pub fn warnings(file: &Arc<str>, model: &Model, are_denied: bool) -> Vec<Finding> {
+    let finding = |warning: &Diagnostic| {
+        let mut warning = warning.clone();
+        if are_denied {
+            warning.severity = Severity::Error;
+            warning
+                .notes
+                .push("`--deny-warnings` makes this a failure".into());
+        }
+        Finding::new(
+            file,
+            warning.code,
+            if are_denied {
+                Outcome::Failed
+            } else {
+                Outcome::Warning
+            },
+            vec![warning],
+            &model.sources,
+        )
+    };
+    model.warnings.iter().map(finding).collect()
+}
+
+/// A finding for each claim that `is_wanted`, or one that says that there is no claim.
+pub fn claims(
+    file: &Arc<str>,
+    model: &Model,
+    judge: &mut Judge,
+    settings: &Settings,
+    is_wanted: impl Fn(&Claim) -> bool,
+) -> Vec<Finding> {
+    let claims = model.claims();
+    if claims.is_empty() {
+        return vec![Finding::new(
+            file,
+            "no claims",
+            Outcome::OnlyCompiled,
+            Vec::new(),
+            &model.sources,
+        )];
+    }
+    let finding = |claim: &Claim| {
+        let started = Instant::now();
+        let finding = match model.case(claim, &settings.control) {
+            Err(failure) => Finding::of_failure(file, &claim.text, failure),
+            Ok((case, test)) => {
+                let (outcome, mut diagnostic) = match judge.judge(&case, &test, settings) {
+                    Ok(None) => (Outcome::Held, None),
+                    Ok(Some(evidence)) => (Outcome::Failed, Some(evidence)),
+                    Err(error) => (
+                        error.stop.map_or(Outcome::Error, Outcome::Undecided),
+                        Some(error),
+                    ),
+                };
+                if let Some(diagnostic) = &mut diagnostic {
+                    let text = if outcome == Outcome::Failed {
+                        "this does not hold"
+                    } else {
+                        "this is undecided"
+                    };
+                    diagnostic.labels.insert(
+                        0,
+                        crate::source::Label {
+                            span: claim.span,
+                            text: text.into(),
+                        },
+                    );
+                }
+                Finding::new(
+                    file,
+                    &claim.text,
+                    outcome,
+                    Vec::from_iter(diagnostic),
+                    &case.sources,
+                )
+            }
+        };
+        Finding {
+            location: Some(model.sources.locate(claim.span)),
+            seconds: started.elapsed().as_secs_f64(),
+            ..finding
+        }
+    };
+    claims
+        .iter()
+        .filter(|claim| is_wanted(claim))
+        .map(finding)
+        .collect()
+}

@@ -1,0 +1,232 @@
+//! What the fuzz targets run. The tests replay the inputs that once failed.
+
+use std::io::Cursor;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use clap::ValueEnum;
+
+use crate::check::{self, Judge};
+use crate::control::Control;
+use crate::eval::Machine;
+use crate::eval::data::{RecordKind, Records};
+use crate::model::{Failure, Inputs, Model, Spec, export, plain};
+use crate::query::{Solver, Wanted};
+use crate::report::{self, Layout, Page, Printer};
+use crate::search::testing::{
+    GOALS, assert_solves, brute_force, larger_problem, listed, random_problem, random_settings,
+    sorted,
+};
+use crate::search::{Engine, Settings};
+use crate::source::{Access, Archive, Diagnostic, Limits, Report, decode};
+
+/// Small limits, a short time, and no files.
+fn inputs() -> Inputs {
+    let control = Control::default().until(Instant::now() + Duration::from_millis(200));
+    Inputs {
+        limits: Limits::scaled(2e-4),
+        access: Access::replaying(Archive::default()),
+        control,
+        ..Inputs::default()
+    }
+}
+
+fn render(failure: impl Into<Failure>) {
+    let Failure {
+        sources,
+        diagnostics,
+    } = failure.into();
+    for diagnostic in diagnostics {
+        assert_ne!(diagnostic.code, "internal-error", "{diagnostic:?}");
+        assert!(
+            !Report::new(diagnostic, &sources)
+                .render(false)
+                .contains(|letter: char| letter.is_control() && letter != '\n')
+        );
+    }
+}
+
+/// Solves, prints and exports a model in a format that `choice` picks.
+fn exercise(model: &Model, choice: usize, inputs: &Inputs) {
+    let settings = Settings {
+        control: inputs.control.clone(),
+        ..Settings::default()
+    };
+    let (formats, exports) = (
+        report::Format::value_variants(),
+        export::Format::value_variants(),
+    );
+    let mut printer = Printer::new(Layout {
+        format: formats[choice % formats.len()],
+        ..Layout::default()
+    });
+    let solved = Solver::default().solve(
+        &model.problem,
+        &settings,
+        Wanted::First(2),
+        &mut |verdict, cover| {
+            printer
+                .solution(model, verdict, cover, &mut Page::default())
+                .unwrap_or_else(render);
+            std::ops::ControlFlow::Continue(())
+        },
+    );
+    match solved {
+        Ok(outcome) if outcome.found == 0 && outcome.stop.is_none() => render(Failure::new(
+            crate::query::explain::explain(model, &settings, Duration::from_millis(50)),
+            &model.sources,
+        )),
+        solved => solved.map_or_else(render, drop),
+    }
+    for report in check::claims(&"".into(), model, &mut Judge::default(), &settings, |_| {
+        true
+    })
+    .iter()
+    .flat_map(|finding| &finding.reports)
+    {
+        assert_ne!(report.diagnostic().code, "internal-error");
+        report.render(false);
+    }
+    let _ = export::write(model, exports[choice % exports.len()], &mut std::io::sink());
+}
+
+pub fn spec(bytes: &[u8]) {
+    let inputs = inputs();
+    let model = decode("spec", bytes)
+        .map_err(Failure::from)
+        .and_then(|file| Spec::parse(file, Path::new(""), &inputs).compile(&inputs));
+    model.map_or_else(render, |model| exercise(&model, bytes.len(), &inputs));
+}
+
+/// The first byte picks the format.
+pub fn matrix(bytes: &[u8]) {
+    let (Some((&choice, bytes)), inputs, formats) = (
+        bytes.split_first(),
+        inputs(),
+        plain::Format::value_variants(),
+    ) else {
+        return;
+    };
+    let model = decode("matrix", bytes)
+        .map_err(Failure::from)
+        .and_then(|file| plain::read(formats[usize::from(choice) % formats.len()], file, &inputs));
+    model.map_or_else(render, |model| exercise(&model, bytes.len(), &inputs));
+}
+
+fn read_with(read: impl FnOnce(&mut Machine) -> Result<crate::eval::Value, Diagnostic>) {
+    let Inputs {
+        limits,
+        control,
+        access,
+        ..
+    } = inputs();
+    let mut machine = Machine::new(limits, control, access);
+    let diagnostics = read(&mut machine)
+        .err()
+        .into_iter()
+        .chain(machine.warnings)
+        .collect();
+    render(Failure {
+        sources: machine.sources,
+        diagnostics,
+    });
+}
+
+/// The first byte picks the format.
+pub fn data(bytes: &[u8]) {
+    let Some((&choice, bytes)) = bytes.split_first() else {
+        return;
+    };
+    let ending =
+        ["json", "jsonl", "toml", "yaml", "csv", "tsv", "xlsx", "txt"][usize::from(choice) % 8];
+    read_with(|machine| {
+        let value = machine
+            .loader()
+            .load(&format!("data.{ending}"), bytes, None)?;
+        crate::eval::data::number(&value, None, &machine.sources)
+    });
+}
+
+/// One saved grid, and a stream of them.
+pub fn grids(bytes: &[u8]) {
+    read_with(|machine| machine.loader().grid_file("grid.txt", bytes, "puzzle"));
+    let kind = RecordKind::Grid {
+        is_square: bytes.len() % 4 > 0,
+    };
+    for record in Records::new(
+        "grids.txt",
+        "puzzle",
+        Cursor::new(bytes.to_vec()),
+        kind,
+        &inputs().limits,
+    )
+    .into_iter()
+    .flatten()
+    {
+        read_with(|machine| {
+            let file = machine.sources.add(record?);
+            machine.loader().saved_grid(file, "puzzle")
+        });
+    }
+}
+
+/// The bytes seed a matrix and a set of switches.
+pub fn engines(bytes: &[u8]) {
+    let seed = std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, bytes) >> 8;
+    let goal = GOALS[seed as usize % GOALS.len()];
+    let (small, large) = (random_problem(seed, goal), larger_problem(seed, goal));
+    assert_solves(&small, &random_settings(seed), &brute_force(&small), seed);
+    let expected = sorted(listed(
+        &large,
+        &Settings {
+            engine: Engine::Dlx,
+            ..Settings::default()
+        },
+        Some(1000),
+    ));
+    if expected.len() < 1000 {
+        assert_solves(&large, &random_settings(seed + 1), &expected, seed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TARGETS: [(&str, fn(&[u8])); 4] = [
+        ("spec", spec),
+        ("matrix", matrix),
+        ("data", data),
+        ("grids", grids),
+    ];
+
+    /// Each target checks its own results, so a case passes by returning.
+    #[test]
+    fn kept_cases_and_their_mutants_end_cleanly() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for (name, target) in TARGETS {
+            let mut cases = Vec::from_iter(
+                Path::new(env!("CARGO_MANIFEST_DIR"))
+                    .join("tests/fuzz")
+                    .join(name)
+                    .read_dir()
+                    .unwrap()
+                    .map(|entry| entry.unwrap().path()),
+            );
+            cases.sort();
+            assert!(!cases.is_empty());
+            for mut bytes in cases.iter().map(|path| std::fs::read(path).unwrap()) {
+                for _ in 0..12 {
+                    target(&bytes);
+                    let (from, to) = (rng.usize(..bytes.len()), rng.usize(..bytes.len()));
+                    bytes[to] = bytes[from];
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn engines_agree_on_hashed_seeds() {
+        (0..20u8).for_each(|byte| engines(&[byte]));
+    }
+}

@@ -1,0 +1,67 @@
+//! Why a problem has no solution, in the user's own names.
+
+mod conflict;
+mod counting;
+mod direct;
+mod fix;
+mod phrases;
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+pub use phrases::{items, listing, options};
+
+use crate::control::Stop;
+use crate::matrix::{Goal, OptionId, Problem};
+use crate::model::Model;
+use crate::search::{self, Settings};
+use crate::source::Diagnostic;
+
+/// How long a reason may take when it was not what was asked for.
+pub const SHORT_BUDGET: Duration = Duration::from_millis(1500);
+
+/// Any one cover, whatever the goal.
+pub fn any_cover(problem: &Problem, settings: &Settings) -> Result<Option<Vec<OptionId>>, Stop> {
+    let mut found = None;
+    search::list(
+        &Problem {
+            goal: Goal::Any,
+            ..problem.clone()
+        },
+        settings,
+        Some(1),
+        &mut |cover| {
+            found = Some(cover.to_vec());
+            ControlFlow::Break(())
+        },
+    )?;
+    Ok(found)
+}
+
+/// Settings for a side search that may take `budget`.
+pub fn briefly(settings: &Settings, budget: Duration) -> Settings {
+    Settings {
+        control: settings.control.unwatched().until(Instant::now() + budget),
+        ..settings.clone()
+    }
+}
+
+/// The plainest reason that it finds in about `budget`. The model is known to have no cover.
+pub fn explain(model: &Model, settings: &Settings, budget: Duration) -> Diagnostic {
+    if let Some(clash) = direct::clash(model) {
+        return clash;
+    }
+    let reason = direct::starved(model).unwrap_or_else(|| {
+        match counting::argument(model, &briefly(settings, budget / 4)) {
+            Some((argument, true)) => argument,
+            argument => match (
+                conflict::smallest(model, &briefly(settings, budget / 2)),
+                argument,
+            ) {
+                ((_, false), Some((argument, _))) => argument,
+                ((conflict, _), _) => conflict,
+            },
+        }
+    });
+    fix::suggest(reason, model, settings, budget / 4)
+}
