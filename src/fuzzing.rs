@@ -151,7 +151,7 @@ pub fn data(bytes: &[u8]) {
 pub fn grids(bytes: &[u8]) {
     read_with(|machine| machine.loader().grid_file("grid.txt", bytes, "puzzle"));
     let kind = RecordKind::Grid {
-        is_square: bytes.len() % 4 > 0,
+        is_square: !bytes.len().is_multiple_of(4),
     };
     for record in Records::new(
         "grids.txt",
@@ -193,7 +193,9 @@ pub fn engines(bytes: &[u8]) {
 mod tests {
     use super::*;
 
-    const TARGETS: [(&str, fn(&[u8])); 4] = [
+    type Target = fn(&[u8]);
+
+    const TARGETS: [(&str, Target); 4] = [
         ("spec", spec),
         ("matrix", matrix),
         ("data", data),

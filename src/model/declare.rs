@@ -16,11 +16,14 @@ use crate::syntax::statements;
 const DEEPEST_IMPORT: usize = 32;
 pub const MOST_ERRORS: usize = 20;
 
+/// The names that a file gives its importers.
+type Offered = Vec<(String, Span, Meaning)>;
+
 struct Declarer<'a> {
     program: Program,
     inputs: &'a Inputs,
     /// What each imported file offers, or `None` while it is being read.
-    imported: FxHashMap<PathBuf, Option<Vec<(String, Span, Meaning)>>>,
+    imported: FxHashMap<PathBuf, Option<Offered>>,
     depth: usize,
     secondary_families: Vec<(usize, Span)>,
     used_families: FxHashSet<usize>,

@@ -89,7 +89,8 @@ fn a_batch_answers_each_problem_as_if_alone() {
             let mut covers = Vec::new();
             batch
                 .list(&problem, &settings, None, &mut |cover| {
-                    ControlFlow::Continue(covers.push(cover.to_vec()))
+                    let _: () = covers.push(cover.to_vec());
+                    ControlFlow::Continue(())
                 })
                 .unwrap();
             assert_eq!(
@@ -128,7 +129,10 @@ fn samples_are_uniform_and_repeatable() {
                 &problem,
                 &settings,
                 200 * covers.len() as u64,
-                &mut |cover| ControlFlow::Continue(drawn.push(cover.to_vec())),
+                &mut |cover| {
+                    let _: () = drawn.push(cover.to_vec());
+                    ControlFlow::Continue(())
+                },
             )
             .unwrap();
             drawn

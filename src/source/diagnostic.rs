@@ -7,7 +7,6 @@ use crate::control::Stop;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
-    Note,
     Warning,
     Error,
 }

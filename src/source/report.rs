@@ -37,7 +37,6 @@ fn tidy(text: &mut String) {
 impl Severity {
     pub fn name(self) -> &'static str {
         match self {
-            Self::Note => "note",
             Self::Warning => "warning",
             Self::Error => "error",
         }
@@ -91,7 +90,7 @@ impl Report {
         let (severity, code) = (self.diagnostic.severity, self.diagnostic.code);
         let style = match severity {
             _ if !colour => anstyle::Style::new(),
-            Severity::Note => anstyle::AnsiColor::Cyan.on_default().bold(),
+
             Severity::Warning => anstyle::AnsiColor::Yellow.on_default().bold(),
             Severity::Error => anstyle::AnsiColor::Red.on_default().bold(),
         };
@@ -122,7 +121,6 @@ impl miette::Diagnostic for Report {
 
     fn severity(&self) -> Option<miette::Severity> {
         Some(match self.diagnostic.severity {
-            Severity::Note => miette::Severity::Advice,
             Severity::Warning => miette::Severity::Warning,
             Severity::Error => miette::Severity::Error,
         })

@@ -99,7 +99,7 @@ pub fn expression(file: FileId, text: &str) -> Parsed<Expr<'_>> {
 impl<'a> Statements<'a> {
     /// The grammar reads on into the next line for as long as it can. If that line starts afresh,
     /// the statement is judged without it.
-    fn parse(&self) -> Result<Pair<'a>, Mistake<'a>> {
+    fn parse(&self) -> Result<Pair<'a>, Box<Mistake<'a>>> {
         let reader = self.0;
         let stuck = match reader.parse(Rule::statement, reader.text.len()) {
             Ok(pair) => return Ok(pair),
@@ -108,8 +108,8 @@ impl<'a> Statements<'a> {
         let mistake = Mistake::new(reader, reader.text.len(), stuck);
         match mistake.fresh_line() {
             Some(end) => (reader.parse(Rule::statement, end))
-                .map_err(|stuck| Mistake::new(reader, end, stuck)),
-            None => Err(mistake),
+                .map_err(|stuck| Mistake::new(reader, end, stuck).into()),
+            None => Err(mistake.into()),
         }
     }
 

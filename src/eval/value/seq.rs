@@ -65,10 +65,6 @@ impl<'a> Seq<'a> {
         }
     }
 
-    pub fn is_empty(self) -> bool {
-        self.len() == 0
-    }
-
     /// The element at a place below `len`.
     #[inline]
     pub fn at(self, place: usize) -> Value {

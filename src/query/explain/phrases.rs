@@ -44,13 +44,11 @@ pub fn unsolvable(message: impl AsRef<str>) -> Diagnostic {
     Diagnostic::error("unsolvable", format!("no solution: {}", message.as_ref()))
 }
 
-/// What an item asks, as in "must be covered exactly 2 times".
+/// What an item asks, such as "exactly 2".
 pub fn rule(model: &Model, item: ItemId) -> String {
     model
         .bounds(item)
-        .map_or("at most 1, or one colour".into(), |bounds| {
-            bounds.to_string()
-        })
+        .map_or("secondary".into(), |bounds| bounds.to_string())
 }
 
 /// Labels each declaration of the items once.
@@ -76,7 +74,11 @@ pub fn label_items(
             format!(
                 ": {}{}",
                 rule(model, own[0]),
-                if own.len() > 1 { " each" } else { "" }
+                if own.len() > 1 && model.bounds(own[0]).is_some() {
+                    " each"
+                } else {
+                    ""
+                }
             )
         } else {
             String::new()

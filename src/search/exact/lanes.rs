@@ -149,8 +149,8 @@ impl<S: Simd, const N: usize> Board<S, N> {
     fn branch_lane(&self, simd: S) -> Option<usize> {
         let (zero, one) = (u16x32::splat(simd, 0), u16x32::splat(simd, 1));
         let mut rest = self.lanes;
-        for block in 0..N {
-            rest[block] &= rest[block] - one;
+        for lanes in &mut rest {
+            *lanes &= *lanes - one;
         }
         for _ in 1..LANE_BITS {
             for (block, rest) in rest.iter_mut().enumerate() {

@@ -2,10 +2,13 @@
 
 use super::meter::Meter;
 use super::simplex::Simplex;
-use super::tuning::knob;
 use crate::matrix::OptionId;
 
 const WHOLE: f64 = 1e-6;
+
+const PIVOTS_PER_PROBE: usize = 20;
+/// The choice is made once so many candidates in a row are no better.
+const MOST_MISSES: usize = 4;
 
 /// The rises of the bound for each unit of change, on leaving and on taking.
 #[derive(Clone, Copy, Default)]
@@ -78,13 +81,8 @@ impl Brancher {
         let (mut best, mut misses) = (None::<(f64, usize)>, 0);
         for (mut score, option) in candidates {
             let [left, taken] = self.records[option].counts;
-            if may_probe && left.min(taken) < knob("REL", 1.0) {
-                let rises = simplex.probe(
-                    option as OptionId,
-                    knob("PIV", 20.0) as usize,
-                    cutoff,
-                    meter,
-                );
+            if may_probe && left.min(taken) < 1.0 {
+                let rises = simplex.probe(option as OptionId, PIVOTS_PER_PROBE, cutoff, meter);
                 [false, true].into_iter().for_each(|take| {
                     self.learn(
                         option as OptionId,
@@ -99,7 +97,7 @@ impl Brancher {
             if best.is_none_or(|best| score > best.0) {
                 (best, misses) = (Some((score, option)), 0);
             }
-            if misses >= knob("LOOK", 4.0) as usize {
+            if misses >= MOST_MISSES {
                 break;
             }
         }

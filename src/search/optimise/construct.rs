@@ -9,8 +9,11 @@ use super::meter::Meter;
 use super::program::Program;
 use super::reduce::{Keep, settle_by_cost};
 use super::relax::{Estimate, Relaxation};
-use super::tuning::knob;
 use crate::matrix::OptionId;
+
+/// Each step of a dive takes this share of what is still undecided.
+const SHARE_TAKEN: f64 = 0.06;
+const STEPS_PER_EPOCH: usize = 40;
 
 /// A heap entry that puts the least score first.
 #[derive(PartialEq)]
@@ -131,8 +134,7 @@ pub fn dive(
             .count();
         let quota = sure
             + 1
-            + (knob("QUOTA", 0.06) * (estimate.usage.iter().sum::<f64>() - sure as f64).max(0.0))
-                as usize;
+            + (SHARE_TAKEN * (estimate.usage.iter().sum::<f64>() - sure as f64).max(0.0)) as usize;
         if order.is_empty() || domain.propagate(inner).is_err() {
             break;
         }
@@ -145,8 +147,7 @@ pub fn dive(
         let smaller = Excerpt::new(inner, &domain);
         meter.charge(8 * inner.size());
         let mut relaxation = Relaxation::new(&smaller.program, estimate.within(&smaller), meter);
-        (0..2)
-            .for_each(|_| relaxation.improve(&smaller.program, knob("DIT", 40.0) as usize, meter));
+        (0..2).for_each(|_| relaxation.improve(&smaller.program, STEPS_PER_EPOCH, meter));
         (estimate, rest) = (relaxation.estimate, rest.then(smaller));
         let cover = greedy(&rest.program, &estimate, meter)
             .map(|cover| trimmed(program, rest.lift(&cover)));

@@ -4,10 +4,17 @@
 
 use super::meter::Meter;
 use super::program::Program;
-use super::tuning::knob;
 use crate::matrix::{Cost, OptionId};
 
 const DROPPED: u16 = u16::MAX;
+
+/// A step goes this share of the way to its target, and less after each that fails.
+const FIRST_PACE: f32 = 0.3;
+const SLOWING: f32 = 0.93;
+const MOMENTUM: f32 = 0.7;
+const STEPS: usize = 30;
+const STEPS_ON_TRIAL: usize = 10;
+const USAGE_MEMORY: f32 = 0.9;
 
 #[derive(Clone, Copy)]
 struct Column {
@@ -188,18 +195,9 @@ impl Lane {
             vec![0i32; items],
             vec![0f32; items],
         );
-        let (mut pace, keep, target) = (
-            knob("PACE", 0.3) as f32,
-            knob("KEEP", 0.7) as f32,
-            room + (knob("OVER", 0.3) * self.fineness as f64) as i64 + room / 500,
-        );
-        let (mut first, steps, check, fade) = (
-            0,
-            knob("STEPS", 30.0) as usize,
-            knob("CHECK", 10.0) as usize,
-            knob("FADE", 0.9) as f32,
-        );
-        for step in 0..steps {
+        let target = room + self.fineness * 3 / 10 + room / 500;
+        let (mut pace, mut first) = (FIRST_PACE, 0);
+        for step in 0..STEPS {
             let mut value: i64 = prices.iter().map(|&price| i64::from(price)).sum();
             slacks.fill(1);
             for (((column, items), reduced), usage) in
@@ -208,7 +206,7 @@ impl Lane {
                 *reduced = items
                     .iter()
                     .fold(column.cost, |rest, &item| rest - prices[usize::from(item)]);
-                *usage *= fade;
+                *usage *= USAGE_MEMORY;
                 if *reduced < 0 {
                     (value, *usage) = (value + i64::from(*reduced), *usage + 1.0);
                     items
@@ -222,16 +220,14 @@ impl Lane {
                 best.reduced.clone_from(&reduced);
                 node.prices.clone_from(&prices);
             } else {
-                pace *= knob("SHRINK", 0.93) as f32;
+                pace *= SLOWING;
             }
             first = if step == 0 { value } else { first };
             // Where the gap is closing too slowly, more steps would be wasted.
-            if value > room
-                || step == check && (best.value - first) * (knob("HOPE", 8.0) as i64) < room - first
-            {
+            if value > room || step == STEPS_ON_TRIAL && (best.value - first) * 8 < room - first {
                 break;
             }
-            let (mut length, keep) = (1e-3, if step == 0 { 0.0 } else { keep });
+            let (mut length, keep) = (1e-3, if step == 0 { 0.0 } else { MOMENTUM });
             for ((direction, &slack), &price) in direction.iter_mut().zip(&slacks).zip(&prices) {
                 *direction = keep * *direction + (1.0 - keep) * slack as f32;
                 *direction = if price == 0 {
@@ -285,25 +281,17 @@ impl Lane {
                 _ => Fate::Open,
             };
             let mut fates = Vec::from_iter(reduced.iter().map(fate));
-            let most = usage
-                .iter()
-                .fold(1e-3f32, |most, &usage| most.max(usage))
-                .max(knob("MOST", 5.0) as f32);
-            let (by_length, lean) = (knob("LEN", 0.0) as f32, knob("LEAN", 1.0) as f32);
-            let merit = |((at, (column, items)), _): ((usize, (Column, &[u16])), _)| {
+            let most = usage.iter().fold(5f32, |most, &usage| most.max(usage));
+
+            let merit = |at: usize| {
                 let share = usage[at] / most;
                 (
-                    (share * (lean - share) + 1e-3)
-                        * column.cost as f32
-                        * (1.0 + by_length * items.len() as f32),
+                    (share * (1.0 - share) + 1e-3) * node.columns[at].cost as f32,
                     at,
                 )
             };
-            let chosen = node
-                .each()
-                .enumerate()
-                .zip(&fates)
-                .filter(|(_, fate)| **fate == Fate::Open)
+            let chosen = (0..fates.len())
+                .filter(|&at| fates[at] == Fate::Open)
                 .map(merit)
                 .max_by(|a, b| a.0.total_cmp(&b.0));
             if let Some((_, at)) = chosen {

@@ -6,8 +6,14 @@
 use super::excerpt::Excerpt;
 use super::meter::Meter;
 use super::program::Program;
-use super::tuning::knob;
 use crate::matrix::OptionId;
+
+/// Steps follow the present values, with these shares of a typical one added.
+const PRICE_FLOOR: f64 = 0.5;
+const USAGE_FLOOR: f64 = 0.1;
+const LOAD_FLOOR: f64 = 0.3;
+/// The relative gap at which the relaxation counts as solved.
+const CLOSE_ENOUGH: f64 = 1e-3;
 
 /// An approximate solution of the linear relaxation.
 #[derive(Clone, Debug)]
@@ -52,16 +58,6 @@ impl Estimate {
         Self {
             usage: usage.collect(),
             prices: prices.collect(),
-        }
-    }
-
-    /// Takes over the values of an estimate for an excerpt.
-    pub fn absorb(&mut self, inner: &Self, excerpt: &Excerpt) {
-        for (&option, &usage) in excerpt.options.iter().zip(&inner.usage) {
-            self.usage[option as usize] = usage;
-        }
-        for (&item, &price) in excerpt.items.iter().zip(&inner.prices) {
-            self.prices[item as usize] = price;
         }
     }
 
@@ -160,8 +156,8 @@ impl Relaxation {
             false => self.reduced_costs[option] / (program.rough_costs[option].abs() + 1e-9),
         };
         let in_use = self.estimate.usage.iter().filter(|&&usage| usage > 0.0);
-        let size = (knob("CORE", 2.0) * program.item_count() as f64) as usize + in_use.count() + 16;
-        let mut limit = knob("RANK", 0.5);
+        let size = 2 * program.item_count() + in_use.count() + 16;
+        let mut limit = 0.5f64;
         if size < program.option_count() {
             let mut ranks: Vec<f64> = (0..program.option_count()).map(rank).collect();
             limit = limit.min(*ranks.select_nth_unstable_by(size, f64::total_cmp).1);
@@ -178,34 +174,30 @@ impl Relaxation {
         let worth: f64 = items()
             .map(|(d, price)| price.abs() * d.heaviest as f64)
             .sum();
-        let least = 1e-3
-            * program
-                .rough_costs
-                .iter()
-                .fold(1.0, |_, cost| cost.abs().max(1.0));
+
         let mean = match worth / program.item_count() as f64 {
             0.0 => program.typical_cost(),
-            mean => mean.max(least * 1e-6),
+            mean => mean.max(1e-9),
         };
-        let (balance, floor, idle) = (knob("BAL", 1.0), knob("YF", 0.5), knob("XF", 0.1));
+
         let size = |(d, price): (&super::program::Demand, &f64)| {
-            balance * (price.abs() + floor * mean / d.heaviest as f64)
+            price.abs() + PRICE_FLOOR * mean / d.heaviest as f64
         };
         let sizes: Vec<f64> = items().map(size).collect();
         let loads = program
             .demands
             .iter()
-            .map(|d| knob("LF", 0.3) * d.heaviest as f64);
+            .map(|d| LOAD_FLOOR * d.heaviest as f64);
         let mut loads: Vec<f64> = loads.collect();
-        let boost = knob("BOOST", 1.0);
+
         let primal = |option: OptionId| {
             let usage = usage[option as usize];
-            let size = usage.min(1.0 - usage * knob("TOP", 0.0)) + idle;
+            let size = usage + USAGE_FLOOR;
             program.items_of.spread(option, size, &mut loads);
             Primal {
                 option,
                 cost: program.rough_costs[option as usize],
-                step: boost * size / program.items_of.dot(option, &sizes).max(1e-9),
+                step: size / program.items_of.dot(option, &sizes).max(1e-9),
                 anchor: usage,
                 usage,
             }
@@ -223,7 +215,7 @@ impl Relaxation {
             } else {
                 f64::INFINITY
             },
-            step: boost * size / load,
+            step: size / load,
             anchor: price,
         });
         (primals, duals.collect())
@@ -236,7 +228,7 @@ impl Relaxation {
             self.improve(program, (10 + 3 * epochs).min(60), meter);
             self.history.push(self.value);
             let (primal, scale) = (self.primal_value(program), self.value.abs().max(1e-9));
-            let is_close = epochs >= 3 && (primal - self.value).abs() < knob("CLOSE", 1e-3) * scale;
+            let is_close = epochs >= 3 && (primal - self.value).abs() < CLOSE_ENOUGH * scale;
             self.is_settled = is_close
                 || epochs >= 16 && self.value - self.history[epochs * 2 / 3] < 2e-4 * scale
                 || epochs > 200;

@@ -22,16 +22,3 @@ impl Default for Reductions {
         }
     }
 }
-
-#[inline]
-pub fn knob(name: &'static str, default: f64) -> f64 {
-    static KNOBS: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_string(), v.parse().ok()?)))
-            .collect()
-    });
-    KNOBS
-        .iter()
-        .find(|(k, _)| k == name)
-        .map_or(default, |k| k.1)
-}

@@ -10,12 +10,18 @@ use super::excerpt::Excerpt;
 use super::meter::Meter;
 use super::program::Program;
 use super::relax::Relaxation;
-use super::tuning::knob;
 use crate::matrix::{Cost, ItemId, OptionId};
 
 /// Of a larger set, only a sample is looked at for the option to drop.
 const SCANNED: usize = 400;
 const SAMPLED: usize = 100;
+
+const OPTIONS_EACH: usize = 8;
+/// Weights start in proportion to the items' prices.
+const MEAN_WEIGHT: f64 = 20.0;
+/// An option that has just moved stays put for at least so many steps.
+const STEPS_LEFT_OUT: u64 = 2;
+const STEPS_KEPT_IN: u64 = 1;
 
 /// A set of ids in no order, with each one's place.
 struct Bag {
@@ -114,7 +120,7 @@ pub fn core(
 impl Weighting {
     /// `start` need not be a cover.
     pub fn new(program: &Program, relaxation: &Relaxation, start: &[OptionId], seed: u64) -> Self {
-        let core = core(program, relaxation, start, knob("EACH", 8.0) as usize);
+        let core = core(program, relaxation, start, OPTIONS_EACH);
         let (inner, prices) = (&core.program, &relaxation.best_prices);
         let mean = (prices.iter().map(|price| price.max(0.0)).sum::<f64>()
             / prices.len().max(1) as f64)
@@ -125,7 +131,7 @@ impl Weighting {
                 prices[core.items[item as usize] as usize] / mean,
             );
             Tally {
-                weight: 1 + (knob("W0", 20.0) * share.clamp(0.0, 1e6)) as i64,
+                weight: 1 + (MEAN_WEIGHT * share.clamp(0.0, 1e6)) as i64,
                 spare: -min as i32,
                 chosen: 0,
                 is_single: min == 1,
@@ -269,7 +275,7 @@ impl Weighting {
     /// Gives the best cover that it finds within `ceiling`.
     pub fn run(&mut self, mut ceiling: Cost, meter: &mut Meter) -> Option<Vec<OptionId>> {
         let mut found = None;
-        let (tabu_add, tabu_drop) = (knob("TA", 2.0) as u64, knob("TD", 1.0) as u64);
+
         while !meter.is_spent() {
             self.step += 1;
             if self.short.ids.is_empty() {
@@ -284,7 +290,7 @@ impl Weighting {
                 continue;
             }
             let item = self.short.ids[self.rng.u32(..self.short.ids.len() as u32) as usize];
-            let tenure = tabu_add + self.rng.u64(..3);
+            let tenure = STEPS_LEFT_OUT + self.rng.u64(..3);
             let column = self.core.program.options_of.ids(item);
             let open = column
                 .iter()
@@ -299,7 +305,7 @@ impl Weighting {
             meter.charge(40 + 3 * column.len());
             meter.charge(self.flip::<true>(option));
             while self.cost > ceiling && !self.chosen.ids.is_empty() {
-                meter.charge(self.drop_one(tabu_drop));
+                meter.charge(self.drop_one(STEPS_KEPT_IN));
             }
             for &item in &self.short.ids {
                 let column = self.core.program.options_of.ids(item);

@@ -63,10 +63,10 @@ pub fn indivisible(system: &System, groups: &[Group], budget: &mut Budget) -> Op
                 break;
             }
         }
-        if let Some(argument) = (modulus > 1).then(|| system.remainder(&factors, modulus)) {
-            if argument.is_some() {
-                return argument;
-            }
+        if let Some(argument) = (modulus > 1).then(|| system.remainder(&factors, modulus))
+            && argument.is_some()
+        {
+            return argument;
         }
     }
     None

@@ -71,12 +71,6 @@ impl Budget<'_> {
     }
 }
 
-/// Tries every technique for about as long as a dozen passes over the matrix take.
-pub fn quick(problem: &Problem, control: &Control) -> Option<Argument> {
-    let work = 100_000 + 4 * problem.matrix.entry_count() as u64;
-    within(problem, control, work)
-}
-
 /// Gives each technique `work` steps, of a nanosecond or two each.
 pub fn within(problem: &Problem, control: &Control, work: u64) -> Option<Argument> {
     let Some(system) = System::new(problem) else {

@@ -163,3 +163,11 @@ fn finds_colourings_for_long_pieces() {
         None
     );
 }
+
+fn quick(problem: &Problem, control: &Control) -> Option<Argument> {
+    within(
+        problem,
+        control,
+        100_000 + 4 * problem.matrix.entry_count() as u64,
+    )
+}

@@ -3,14 +3,17 @@
 //! Several methods work in rounds, each for a counted amount of work, and compare notes only
 //! between rounds. So threads change how soon a round ends, and never what it finds.
 
+mod schedule;
+mod worker;
+
 use std::sync::Arc;
 
 use fastrand::Rng;
 
+use self::worker::{Method, Worker};
 use super::certificate::{Certificate, Scale};
-use super::construct::{dive, greedy};
+use super::construct::greedy;
 use super::domain::Domain;
-use super::encode::to_matrix;
 use super::excerpt::Excerpt;
 use super::meter::{Meter, in_parallel, threads_for};
 use super::neighbourhood::Neighbourhoods;
@@ -18,39 +21,10 @@ use super::program::Program;
 use super::reduce::{Keep, reduce};
 use super::relax::{Estimate, Relaxation};
 use super::tree::Tree;
-use super::tuning::knob;
-use super::weighting::{Weighting, core};
 use crate::matrix::{Cost, OptionId};
 use crate::search::Settings;
-use crate::search::exact::Scout;
 
 const LONGEST_ROUND: u64 = 150_000_000;
-const MOST_LANES: usize = 16;
-/// One more lane of the tree is opened after each stretch of so much work.
-const WORK_PER_LANE: u64 = 200_000_000;
-/// Slow methods wait until a contest has taken this much.
-const PATIENCE: u64 = 30_000_000;
-
-enum Method {
-    Prices,
-    Weighting(Option<Box<Weighting>>),
-    Dives(Rng),
-    Neighbourhoods(Neighbourhoods),
-    Scout(Option<Box<Scout>>),
-    Tree(Tree),
-}
-
-struct Worker {
-    method: Method,
-    /// The work that it may still do. One long step leaves it in debt.
-    credit: i64,
-    spent: u64,
-    /// How much it has improved the best cover lately, for its work.
-    favour: f64,
-    found: Option<Vec<OptionId>>,
-    relaxation: Option<Relaxation>,
-}
-
 pub struct Contest {
     whole: Program,
     /// The part of `whole` that may hold a better cover, and its program again, to share.
@@ -169,108 +143,6 @@ impl Contest {
         }
     }
 
-    fn lanes(&self) -> impl Iterator<Item = &Tree> {
-        self.workers
-            .iter()
-            .filter_map(|worker| match &worker.method {
-                Method::Tree(lane) => Some(lane),
-                _ => None,
-            })
-    }
-
-    /// Opens lanes as the tree grows, and gives the idle ones some nodes.
-    fn staff_tree(&mut self, settings: &Settings) {
-        let is_lane = |worker: &Worker| matches!(worker.method, Method::Tree(_));
-        let Some(busiest) = self.lanes().max_by_key(|lane| lane.len()) else {
-            let is_due = self.is_priced
-                || settings.tuning.eager
-                || self.work > 3000 * self.program.size() as u64;
-            if let Some(relaxation) = self.relaxation.as_ref().filter(|_| is_due) {
-                self.hire(Method::Tree(Tree::new(
-                    &self.program,
-                    self.scale,
-                    relaxation,
-                    self.ceiling - self.rest.offset,
-                )));
-            }
-            return;
-        };
-        let spent: u64 = self
-            .workers
-            .iter()
-            .filter(|worker| is_lane(worker))
-            .map(|worker| worker.spent)
-            .sum();
-        let wanted = if settings.tuning.eager {
-            3
-        } else {
-            MOST_LANES.min(1 + (spent / WORK_PER_LANE).isqrt() as usize)
-        };
-        if self.lanes().count() < wanted && busiest.len() > 2 && self.program.size() < 1 << 22 {
-            self.hire(Method::Tree(busiest.vacant()));
-        }
-        let mut lanes =
-            Vec::from_iter(
-                self.workers
-                    .iter_mut()
-                    .filter_map(|worker| match &mut worker.method {
-                        Method::Tree(lane) => Some(lane),
-                        _ => None,
-                    }),
-            );
-        lanes.sort_by_key(|lane| lane.len());
-        while let [idle, .., busy] = &mut lanes[..]
-            && idle.len() == 0
-            && busy.len() > 1
-        {
-            idle.share(busy);
-            lanes.sort_by_key(|lane| lane.len());
-        }
-    }
-
-    /// Each worker's share of a round.
-    fn shares(&self, settings: &Settings) -> Vec<f64> {
-        let undone: f64 = self
-            .lanes()
-            .flat_map(Tree::open)
-            .map(|(_, depth)| 0.5f64.powi(depth as i32))
-            .sum();
-        let is_early = self.work < PATIENCE && !settings.tuning.eager;
-        let is_promising = self.work < 20 * PATIENCE || undone < 0.6;
-        let keen = if is_promising { 0.4 } else { 1.0 };
-        let lanes = self.lanes().filter(|lane| lane.len() > 0).count().max(1) as f64;
-        let is_covering = self
-            .workers
-            .iter()
-            .any(|worker| matches!(worker.method, Method::Weighting(_)));
-        let is_large = self.program.item_count() > 300 && self.program.option_count() > 3000;
-        let share = |worker: &Worker| match &worker.method {
-            Method::Prices if self.is_priced => 0.0,
-            Method::Prices => 3.0,
-            Method::Tree(lane) if lane.len() == 0 => 0.0,
-            Method::Tree(_) if is_promising => 4.0 / lanes,
-            Method::Tree(_) => (if is_covering { 0.3 } else { 1.0 }) / lanes,
-            Method::Weighting(_) if !self.is_priced => 0.3,
-            Method::Weighting(_) => (if is_promising { 0.5 } else { 2.0 }) + 2.0 * worker.favour,
-            Method::Scout(scout) => match scout {
-                Some(scout) if scout.is_small() => 3.0,
-                _ if self.best.is_none() => 0.3,
-                None if !is_early => 0.3,
-                _ => 0.0,
-            },
-            _ if is_early || !self.is_priced && self.lanes().next().is_none() => 0.0,
-            Method::Dives(_) if is_large => {
-                keen * (if is_covering { 0.5 } else { 0.05 }) + 2.0 * worker.favour
-            }
-            Method::Dives(_) => 0.02 + 0.2 * worker.favour,
-            Method::Neighbourhoods(_) if self.best.is_none() => 0.0,
-            Method::Neighbourhoods(_) => {
-                keen * (if is_covering { 0.1 } else { 0.6 }) + 2.0 * worker.favour
-            }
-        };
-        self.workers.iter().map(share).collect()
-    }
-
     pub fn round(&mut self, settings: &Settings, threads: usize) {
         if self.workers.is_empty() {
             self.start(settings);
@@ -312,7 +184,16 @@ impl Contest {
             let is_gain = found
                 .as_ref()
                 .is_some_and(|cover| self.whole.total_cost(cover) <= ceiling);
-            worker.favour = if is_gain { 1.0 } else { worker.favour * 0.7 };
+            worker.favour = if is_gain {
+                1.0
+            } else {
+                worker.favour
+                    * if matches!(worker.method, Method::Dives(_)) {
+                        0.2
+                    } else {
+                        0.7
+                    }
+            };
             found.into_iter().for_each(|cover| _ = self.offer(cover));
             if let Some(relaxation) = worker.relaxation.take() {
                 self.is_priced |= relaxation.is_settled;
@@ -321,122 +202,6 @@ impl Contest {
         }
         self.workers = workers;
         self.take_stock(settings);
-        if knob("LOG", 0.0) > 0.0 && !self.is_nested {
-            let names = self.workers.iter().map(|w| {
-                format!(
-                    "{}{}",
-                    match &w.method {
-                        Method::Prices => "P",
-                        Method::Weighting(_) => "W",
-                        Method::Dives(_) =>
-                            if w.favour == 1.0 {
-                                "D!"
-                            } else {
-                                "D"
-                            },
-                        Method::Neighbourhoods(_) =>
-                            if w.favour == 1.0 {
-                                "N!"
-                            } else {
-                                "N"
-                            },
-                        Method::Scout(_) => "S",
-                        Method::Tree(_) => "T",
-                    },
-                    w.spent / 100_000
-                )
-            });
-            eprintln!(
-                "work {} {}x{} best {:?} bound {} lag {:.2} nodes {} {:?}",
-                self.work / 100_000,
-                self.program.item_count(),
-                self.program.option_count(),
-                self.best_cost(),
-                self.bound,
-                self.rest.offset as f64 + self.relaxation.as_ref().map_or(0.0, |r| r.value),
-                self.lanes().map(|l| l.nodes).sum::<u64>(),
-                names.collect::<Vec<_>>().join(" ")
-            );
-        }
-    }
-
-    fn employ(&self, worker: &mut Worker, seed: u64, settings: &Settings) {
-        let (program, ceiling) = (&*self.program, self.ceiling - self.rest.offset);
-        let (Some(relaxation), meter) = (
-            &self.relaxation,
-            &mut Meter::new(worker.credit as u64, &settings.control),
-        ) else {
-            return;
-        };
-        let best = || {
-            self.best
-                .as_ref()
-                .map(|best| self.rest.project(best))
-                .unwrap_or_default()
-        };
-        let found = match &mut worker.method {
-            Method::Prices => {
-                let relaxation = worker.relaxation.insert(relaxation.clone());
-                relaxation.settle(program, ceiling as f64, meter);
-                settings
-                    .tuning
-                    .heuristics
-                    .then(|| greedy(program, &relaxation.estimate, meter))
-                    .flatten()
-            }
-            Method::Weighting(search) => {
-                // Its core follows the prices until they settle.
-                let mut own = search.take().unwrap_or_else(|| {
-                    meter.charge(12 * program.size());
-                    Weighting::new(program, relaxation, &best(), seed).into()
-                });
-                let found = own.run(ceiling, meter);
-                *search = Some(own).filter(|_| self.is_priced);
-                found
-            }
-            Method::Dives(rng) if program.is_covering() => {
-                let core = core(program, relaxation, &[], knob("DEACH", 20.0) as usize);
-                meter.charge(10 * program.size());
-                dive(
-                    &core.program,
-                    &relaxation.estimate.within(&core),
-                    rng,
-                    meter,
-                )
-                .map(|cover| core.lift(&cover))
-            }
-            Method::Dives(rng) => dive(program, &relaxation.estimate, rng, meter),
-            Method::Neighbourhoods(search) => {
-                let mut usage = vec![-1.0; self.whole.option_count()];
-                self.rest
-                    .options
-                    .iter()
-                    .zip(&relaxation.estimate.usage)
-                    .for_each(|(&option, &used)| usage[option as usize] = used);
-                self.rest
-                    .taken
-                    .iter()
-                    .for_each(|&option| usage[option as usize] = 1.0);
-                worker.found = self
-                    .best
-                    .as_ref()
-                    .and_then(|best| search.run(&self.whole, best, &usage, settings, meter));
-                None
-            }
-            Method::Scout(scout) => {
-                let scout = scout.get_or_insert_with(|| Scout::new(&to_matrix(program)).into());
-                let (found, work) = scout.run(worker.credit as u64, seed, settings);
-                meter.charge(work as usize);
-                found
-            }
-            Method::Tree(lane) => lane.run(ceiling, meter),
-        };
-        worker.found = worker
-            .found
-            .take()
-            .or(found.map(|cover| self.rest.lift(&cover)));
-        worker.credit -= meter.spent() as i64;
-        worker.spent += meter.spent();
     }
 
     /// Raises the bound, and starts again on a smaller program if the prices rule out enough.
