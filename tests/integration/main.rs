@@ -1,5 +1,17 @@
 //! Runs the `coverc` binary and the library as users do.
 
-#![allow(dead_code)]
-
+mod batches;
+mod check;
+mod ci_formats;
+mod conformance;
+mod data;
+mod diagnostics;
+mod explain;
+mod exports;
+mod grids;
+mod guides;
+mod limits;
+mod long_runs;
+mod matrices;
+mod output;
 mod run;

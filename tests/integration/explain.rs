@@ -1,0 +1,109 @@
+//! Reasons for "no solution".
+
+use crate::conformance::specs_in;
+use crate::run::{Coverc, repo_path};
+
+#[test]
+fn each_reason_names_the_guilty_and_spares_the_rest() {
+    for path in specs_in("tests/conformance/unsolvable") {
+        let mut reason = Coverc::new()
+            .run(&["explain", &path, "--format", "json"])
+            .exits(1)
+            .json()["reason"]
+            .clone();
+        let labels = reason["labels"].take();
+        let texts = labels
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|label| &label["text"])
+            .chain(reason["notes"].as_array().unwrap())
+            .chain([&reason["message"]]);
+        let words: String = texts.map(|text| text.as_str().unwrap()).collect();
+        for line in std::fs::read_to_string(repo_path(&path)).unwrap().lines() {
+            for (mark, is_named) in [("# blames:", true), ("# spares:", false)] {
+                for name in line.strip_prefix(mark).unwrap_or("").split_whitespace() {
+                    assert_eq!(words.contains(name), is_named, "{path}: {name} in {words}");
+                }
+            }
+        }
+        Coverc::new()
+            .run(&["solve", &path])
+            .exits(1)
+            .prints("no solution\n")
+            .stderr_has("no solution: ");
+        Coverc::new().run(&["count", &path]).exits(0).prints("0\n");
+    }
+}
+
+#[test]
+fn a_solvable_spec_has_nothing_to_explain() {
+    Coverc::new()
+        .run(&["explain", "specs/queens.cover"])
+        .exits(0)
+        .stdout_has("is solvable");
+}
+
+#[test]
+fn clashing_clues_are_labelled_in_the_puzzle() {
+    let coverc = Coverc::new().stdin("....\n3..3\n....\n....\n");
+    let reason = coverc
+        .run(&[
+            "explain",
+            "specs/sudoku.cover",
+            "-Dpuzzle=@-",
+            "--format",
+            "json",
+        ])
+        .exits(1)
+        .json()["reason"]
+        .clone();
+    let place = |at: usize| {
+        ["file", "line", "column"]
+            .map(|key| reason["labels"][at]["location"][key].to_string())
+            .join(":")
+    };
+    assert_eq!([place(0), place(1)], ["\"<stdin>\":2:1", "\"<stdin>\":2:4"]);
+}
+
+#[test]
+fn a_leave_entry_is_labelled_on_its_cell() {
+    let staff =
+        "name,level,rate,away\nA,senior,30,mon\nB,senior,30,fri mon\nC,junior,20,\nD,junior,20,\n";
+    let coverc = Coverc::new().file("staff.csv", staff);
+    let output = coverc
+        .run(&[
+            "explain",
+            repo_path("specs/rota.cover").to_str().unwrap(),
+            "-Dstaff=@staff.csv",
+        ])
+        .exits(1);
+    output
+        .stdout_has("covers senior[\"mon\"] is ruled out")
+        .stdout_has("[staff.csv:2:13]")
+        .stdout_has("this forbids work[\"B\",\"mon\"]");
+}
+
+#[test]
+fn hours_needed_are_set_against_hours_available() {
+    let spec = "item duty[1..10]\nitem hours[1..3] at most 22.5\noption work[p, d] for p in 1..3, d in 1..10 { duty[d], hours[p] * 7.5 }";
+    Coverc::new()
+        .stdin(spec)
+        .run(&["explain", "-"])
+        .exits(1)
+        .stdout_has("need 75 in all")
+        .stdout_has("room for only 67.5");
+}
+
+#[test]
+fn a_conflict_that_counting_misses_is_made_minimal() {
+    let spec = "let edges = combinations(1..3, 2) + [(3, 4)]\nitem vertex[1..4]\nsecondary item edge[edges]\n\
+        option paint[v, k] for v in 1..4, k in 1..2 {\n vertex[v]\n edge[e] = (k + if v == e[0] then 1 else 0) % 2 for e in edges where v in e\n}";
+    let output = Coverc::new()
+        .stdin(spec)
+        .run(&["explain", "-"])
+        .exits(1)
+        .stdout_has("6 items cannot all hold")
+        .stdout_has("is minimal");
+    assert!(!output.stdout.contains("vertex[4]"), "{}", output.stdout);
+}
