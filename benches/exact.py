@@ -9,7 +9,17 @@ import tempfile
 from pathlib import Path
 
 from harness import (
-    REPOSITORY, Run, answers, duration, fastest, geometric_mean, heading, parser, peer, require, row,
+    REPOSITORY,
+    Run,
+    answers,
+    duration,
+    fastest,
+    geometric_mean,
+    heading,
+    parser,
+    peer,
+    require,
+    row,
 )
 
 LEVELS = ["avx512", "avx2"]

@@ -13,7 +13,16 @@ from typing import Any
 
 import generated
 from harness import (
-    REPOSITORY, answers, duration, fastest, geometric_mean, heading, parser, require, row, run,
+    REPOSITORY,
+    answers,
+    duration,
+    fastest,
+    geometric_mean,
+    heading,
+    parser,
+    require,
+    row,
+    run,
 )
 
 BENCHES = REPOSITORY / "benches"

@@ -149,7 +149,11 @@ pub fn data(bytes: &[u8]) {
 
 /// One saved grid, and a stream of them.
 pub fn grids(bytes: &[u8]) {
-    read_with(|machine| machine.loader().grid_file("grid.txt", bytes, "puzzle"));
+    read_with(|machine| {
+        machine
+            .loader()
+            .grid_file("grid.txt", bytes, "puzzle", true)
+    });
     let kind = RecordKind::Grid {
         is_square: !bytes.len().is_multiple_of(4),
     };
@@ -165,7 +169,7 @@ pub fn grids(bytes: &[u8]) {
     {
         read_with(|machine| {
             let file = machine.sources.add(record?);
-            machine.loader().saved_grid(file, "puzzle")
+            machine.loader().saved_grid(file, "puzzle", true)
         });
     }
 }

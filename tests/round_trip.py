@@ -32,7 +32,9 @@ def random_spec(rng: random.Random) -> str:
         entries = [f"p[{item}] {rng.choice(weights)}" for item in range(3) if rng.random() < 0.4]
         colours = ["", "= 1", "= 1", "= 2"]
         entries += [f"s[{item}] {rng.choice(colours)}" for item in range(2) if rng.random() < 0.3]
-        lines.append(f"option o[{option}] {{ {', '.join(entries)} }} cost {rng.randint(-5, 20) / 4}")
+        lines.append(
+            f"option o[{option}] {{ {', '.join(entries)} }} cost {rng.randint(-5, 20) / 4}"
+        )
     lines += [f"{verb} o[{rng.randrange(5)}]" for verb in ["given", "forbid"] if rng.random() < 0.3]
     return "\n".join(lines)
 

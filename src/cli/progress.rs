@@ -73,9 +73,9 @@ fn draw(bar: &ProgressBar, share: Option<f64>, text: String) {
         return;
     }
     let template = match (share, terminal::stderr_has_colour()) {
-        (Some(_), true) => "{bar:14.cyan/dim} {percent:>2}% {wide_msg}",
-        (Some(_), false) => "{bar:14} {percent:>2}% {wide_msg}",
-        (None, _) => "{spinner} {wide_msg}",
+        (Some(_), true) => "{bar:14.cyan/dim} {percent:>2}% {msg}",
+        (Some(_), false) => "{bar:14} {percent:>2}% {msg}",
+        (None, _) => "{spinner} {msg}",
     };
     if let Ok(style) = ProgressStyle::with_template(template) {
         bar.set_style(style.progress_chars("━╸─").tick_chars("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏ "));

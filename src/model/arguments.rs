@@ -69,8 +69,11 @@ impl State {
                         .read_named(path, self.machine.limits.data_bytes)?,
                 );
                 match kind {
-                    RecordKind::Grid { .. } => {
-                        return self.machine.loader().grid_file(&shown, &bytes, &name);
+                    RecordKind::Grid { is_square } => {
+                        return self
+                            .machine
+                            .loader()
+                            .grid_file(&shown, &bytes, &name, is_square);
                     }
                     RecordKind::Expression if data::is_data_file(path) => {
                         return self.machine.loader().load(&shown, &bytes, None);
@@ -85,8 +88,8 @@ impl State {
 
     pub fn read_text(&mut self, param: usize, kind: RecordKind, file: FileId) -> Evaluated {
         let name = &self.program.globals[param].name;
-        if let RecordKind::Grid { .. } = kind {
-            return self.machine.loader().saved_grid(file, name);
+        if let RecordKind::Grid { is_square } = kind {
+            return self.machine.loader().saved_grid(file, name, is_square);
         }
         let text = self.machine.sources.file(file).text.clone();
         let whole = Span::new(file, 0..text.len());

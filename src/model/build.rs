@@ -30,7 +30,7 @@ pub struct State {
     pub machine: Machine,
     pub settings: Vec<Setting>,
     mode: Mode,
-has_matrix: bool,
+    has_matrix: bool,
     /// For each statement, whether it must run before the model is right.
     is_stale: Vec<bool>,
     /// For each global, whether it has no sound value.
@@ -88,7 +88,10 @@ impl Build {
         model.state = Some(Box::new(State {
             program,
             machine,
-            settings, mode, has_matrix: false, is_stale,
+            settings,
+            mode,
+            has_matrix: false,
+            is_stale,
             is_lost,
         }));
         Ok(Self { model })
@@ -178,14 +181,15 @@ impl State {
                 .zip(&state.is_stale)
                 .any(|(statement, &is_stale)| is_stale && test(&statement.action))
         };
-        let is_new = !self.has_matrix || is_stale(
-            |action| matches!(action, Action::Items(_) | Action::Options(_)),
-            self,
-        );
+        let is_new = !self.has_matrix
+            || is_stale(
+                |action| matches!(action, Action::Items(_) | Action::Options(_)),
+                self,
+            );
         let mut is_whole = !program.has_gaps;
         if is_new {
             is_whole &= self.lower(&program, model, &mut errors);
-self.has_matrix = is_whole;
+            self.has_matrix = is_whole;
         }
         if is_whole
             && (is_new

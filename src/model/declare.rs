@@ -274,6 +274,13 @@ impl Declarer<'_> {
     fn warn_of_unused(&mut self) {
         let program = &mut self.program;
         let is_library = program.item_families.is_empty();
+        if program.statements.is_empty() && program.scope.names.is_empty() {
+            program.warnings.push(
+                Diagnostic::warning("empty-spec", "this spec declares nothing").help(
+                    "its one solution is the empty cover; check that the file is the right one",
+                ),
+            );
+        }
         for (name, declared) in
             program.scope.names.iter().filter(|(name, declared)| {
                 !(declared.is_used || name.starts_with('_') || is_library)

@@ -28,6 +28,7 @@ fn every_layout_gives_the_same_answers() {
             "id,solution,puzzle\n1,{},{PUZZLE}\n2,,{PUZZLE}\n",
             "1".repeat(81)
         ),
+        format!("Export,\n,\nID,PUZZLE\n1,{PUZZLE}\n,\n2,{PUZZLE}\n"),
         format!("00a1b2c3 {PUZZLE}  7.0\n00a1b2c4 {PUZZLE}  7.1\n"),
         format!("{block}\n\n{block}\n"),
         format!("{block}\n{block}\n"),

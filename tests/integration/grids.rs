@@ -63,6 +63,10 @@ fn every_layout_gives_the_same_answer() {
         ruled("", " ", "\n\n").replace('.', "0"),
         table("\t", ""),
         table(";", ""),
+        format!(
+            "My puzzle;;;;;;;;;\n;;;;;;;;;\n{};\n",
+            table(";", "").replace('\n', ";\n")
+        ),
         table(", ", "0"),
         table(" ", "-"),
         format!("| {} |", table(" | ", " ").replace('\n', " |\n| ")),

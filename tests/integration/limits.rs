@@ -24,6 +24,10 @@ fn each_blow_up_is_refused_at_its_place() {
         (format!("let a0 = 1\n{nesting}"), "too-deep"),
         (format!("let a0 = 1\n{doubling}"), "too-large"),
         (format!("let f0(x) = x\n{calls}let a = f59(1)"), "too-large"),
+        (
+            "item a\noption o { a } draw 1 at (j, k) for j in 1..2000, k in 1..2000".into(),
+            "too-large",
+        ),
         ("let a = 9 ** 9 ** 9".into(), "number-too-large"),
         ("let a = permutations(1..30)".into(), "too-large"),
         ("let a = sum(1..10 ** 15)".into(), "too-large"),

@@ -23,6 +23,11 @@ fn each_format_gives_its_best_rows() {
         ("steiner", "5 2\n1 2 3\n3 4 5\n", vec![3]),
         ("hgr", "c note\np hs 3 2\n1 2\n2 3\n", vec![2]),
         ("matrix", "110\n011\n001\n", vec![1, 3]),
+        (
+            "matrix",
+            "My table,,\n1.0e+00,1,0.0\n0,1,1\n0,0,1\n",
+            vec![1, 3],
+        ),
         ("matrix", "a,b,c\n1,1,0\n0,1,1\n0,0,1\n", vec![1, 3]),
         ("matrix", "[[1 1 0]\n [0 1 1]\n [0 0 1]]", vec![1, 3]),
         (
@@ -58,6 +63,7 @@ fn a_broken_file_is_refused_at_its_place() {
         ("hgr", "p hs 2 2\n1 2\n", "2:1"),
         ("matrix", "1 0 1\n1 2 0\n", "2:3"),
         ("matrix", "101\n11\n", "2:1"),
+        ("matrix", "1,0\n#REF!,1\n", "2:1"),
     ] {
         solve(format, text)
             .exits(2)

@@ -105,12 +105,13 @@ impl Loader<'_> {
         name: &str,
         bytes: &[u8],
         param: &str,
+        is_square: bool,
     ) -> Result<Value, Diagnostic> {
         let file = match Format::of(Path::new(name)) {
             Format::Xlsx => xlsx::as_csv(self, name, bytes, None)?,
             _ => decode(name, bytes)?,
         };
         let id = self.sources.add(file);
-        self.saved_grid(id, param)
+        self.saved_grid(id, param, is_square)
     }
 }

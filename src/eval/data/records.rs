@@ -117,7 +117,13 @@ impl Records {
         } else if is_comment(line) || self.is_by_lines && bare.starts_with("# ") {
             self.end_block();
         } else if let Some(column) = self.column {
-            self.emit_line(field(column));
+            if !bare.trim_matches(column.0).is_empty() {
+                self.emit_line(field(column));
+            }
+        } else if let Some(column) = self.column_in(line) {
+            // Whatever stands above the headings is a title.
+            self.block.clear();
+            self.column = Some(column);
         } else if folded_field(line).is_some()
             || is_json(line)
                 && bare.ends_with([']', '}'])
@@ -162,21 +168,29 @@ impl Records {
         if self.is_by_lines && title != self.title {
             return self.emit_line(line);
         }
+        // A table's title may be followed by a row of bare separators.
+        self.block.pop_if(|row| {
+            !self.has_records
+                && self.block_bytes == row.text.len() + 1
+                && row.text.trim_matches([',', ';']).is_empty()
+        });
         self.end_block();
         self.title = title;
-        if !self.has_records {
-            let is_param = |heading: &str| {
-                heading
-                    .trim()
-                    .trim_matches('"')
-                    .eq_ignore_ascii_case(&self.param)
-            };
-            let column = |separator| Some((separator, line.split(separator).position(is_param)?));
-            self.column = [',', ';', '\t']
-                .into_iter()
-                .filter(|&separator| line.contains(separator))
-                .find_map(column);
-        }
+    }
+
+    /// The separator and the column, if the line is the headings of a table that names the param.
+    fn column_in(&self, line: &str) -> Option<(char, usize)> {
+        let is_param = |heading: &str| {
+            heading
+                .trim()
+                .trim_matches('"')
+                .eq_ignore_ascii_case(&self.param)
+        };
+        let mut separators = [',', ';', '\t']
+            .into_iter()
+            .filter(|&separator| !self.has_records && line.contains(separator));
+        separators
+            .find_map(|separator| Some((separator, line.split(separator).position(is_param)?)))
     }
 
     fn take_row(&mut self, line: &str, is_square: bool) {

@@ -71,8 +71,8 @@ pub fn is_json(text: &str) -> bool {
 }
 
 impl Loader<'_> {
-    /// Reads a text as the value of the grid param `param`.
-    pub fn saved_grid(&mut self, file: FileId, param: &str) -> Evaluated {
+    /// Reads a text as the value of the grid param `param`, whose default may be square.
+    pub fn saved_grid(&mut self, file: FileId, param: &str, is_square: bool) -> Evaluated {
         let text = self.sources.file(file).text.clone();
         let whole = Piece {
             text: &text,
@@ -113,7 +113,13 @@ impl Loader<'_> {
                 ))
             });
         }
-        among_remarks(whole).map(Value::from)
+        let read = among_remarks(whole);
+        let is_odd = is_square && !read.as_ref().is_ok_and(|grid| grid.rows() == grid.cols());
+        is_odd
+            .then(|| in_sheet(whole))
+            .flatten()
+            .map_or(read, Ok)
+            .map(Value::from)
     }
 
     fn grid_of_json(&self, value: &Value, param: &str) -> Option<Evaluated> {
@@ -235,4 +241,34 @@ fn among_remarks(whole: Piece) -> Evaluated<Grid> {
         (Err(error), Err(_)) if end > 0 => Err(error),
         (_, as_typed) => as_typed,
     }
+}
+
+/// The square in a spreadsheet's export, which may have titles, and empty rows and columns to spare.
+fn in_sheet(whole: Piece) -> Option<Grid> {
+    let separator = ['\t', ';', ',']
+        .into_iter()
+        .find(|&mark| whole.text.contains(mark))?;
+    let is_empty = |line: &Piece| line.text.trim_matches([separator, ' ']).is_empty();
+    let lines = Vec::from_iter(
+        whole
+            .lines()
+            .filter(|line| !line.text.is_empty() && !is_comment(line.text)),
+    );
+    let body = &lines[lines
+        .iter()
+        .rposition(|line| is_prose(line.text))
+        .map_or(0, |title| title + 1)..];
+    let filled = Vec::from_iter(body.iter().copied().filter(|line| !is_empty(line)));
+    let after_gap =
+        &body[usize::from(body.len() < lines.len() && body.first().is_some_and(is_empty))..];
+    [body, after_gap, &filled].into_iter().find_map(|rows| {
+        let grid = grid::read(rows)
+            .ok()
+            .filter(|grid| grid.rows() == rows.len() && grid.cols() > 0)?;
+        let (side, rows) = (grid.rows(), grid.cells().chunks(grid.cols()));
+        let is_spare = |row: &[Value]| matches!(row.get(side..), Some([] | [Value::None]));
+        rows.clone()
+            .all(is_spare)
+            .then(|| grid::folded(rows.flat_map(|row| &row[..side]).cloned().collect()))
+    })
 }

@@ -22,10 +22,6 @@ pub struct Marks {
 }
 
 impl Marks {
-    pub fn len(&self) -> usize {
-        self.strokes.len()
-    }
-
     pub fn draw(
         &mut self,
         machine: &mut Machine,
@@ -47,6 +43,10 @@ impl Marks {
                     .map(|region| machine.eval(region))
                     .transpose()?
                     .map(|region| self.atoms.add(&region));
+                let most = machine.limits.entries / 4;
+                if self.strokes.len() >= most {
+                    return Err(super::too_many("marks", most, &mark.clauses, span));
+                }
                 let Some(positions) = position.as_seq().filter(|_| position.kind() == Kind::List)
                 else {
                     return self.add(value, region.unwrap_or(NO_REGION), &position, span);

@@ -27,6 +27,14 @@ impl Lowering {
         });
         let mut vars = Vec::new();
         let result = machine.each(&options.clauses, |machine| {
+            if vars.len() > machine.limits.entries {
+                return Err(too_many(
+                    "loop values",
+                    machine.limits.entries,
+                    &options.clauses,
+                    options.head,
+                ));
+            }
             self.add_option(machine, options)?;
             let values = variables.iter().map(|(_, local)| machine.local(*local));
             vars.extend(values.map(|value| {
@@ -64,11 +72,9 @@ impl Lowering {
         for entry in &options.entries {
             machine.each(&entry.clauses, |machine| self.add_entries(machine, entry))?;
         }
-        if self.matrix.entry_count() + self.entries.len() + self.marks.len()
-            > machine.limits.entries
-        {
+        if self.matrix.entry_count() + self.entries.len() > machine.limits.entries {
             return Err(too_many(
-                "entries and marks",
+                "entries",
                 machine.limits.entries,
                 &options.clauses,
                 options.head,

@@ -1,16 +1,19 @@
 //! Tables of 0 and 1, as spreadsheets and Python write them.
 
 use super::Reader;
-use crate::eval::Evaluated;
+use crate::eval::{Evaluated, data};
 use crate::matrix::Entry;
 
 fn flag(cell: &str) -> Option<bool> {
     match cell {
-        "0" | "0." | "0.0" | "False" | "false" | "FALSE" | "0.000000000000000000e+00" => {
-            Some(false)
-        }
-        "1" | "1." | "1.0" | "True" | "true" | "TRUE" | "1.000000000000000000e+00" => Some(true),
-        _ => None,
+        "0" | "False" | "false" | "FALSE" => Some(false),
+        "1" | "True" | "true" | "TRUE" => Some(true),
+        // Such as numpy's `1.000e+00`, but not a row of digits.
+        _ => data::decimal(cell)
+            .filter(|_| cell.contains(['.', 'e', 'E']))?
+            .as_int()
+            .filter(|n| (0..=1).contains(n))
+            .map(|n| n == 1),
     }
 }
 
@@ -50,11 +53,22 @@ impl Reader<'_> {
         let mut rows = rows
             .filter(|row| {
                 !row.trim_matches([',', ';', '\t']).is_empty()
-                    && !row.starts_with('#')
+                    && !row.starts_with("# ")
                     && !row.starts_with("sep=")
                     && !row.starts_with("```")
             })
             .peekable();
+        // A title is one cell of words, above a row of several.
+        let is_title = |row: &&str| {
+            cells(row).iter().filter(|cell| !cell.is_empty()).count() == 1
+                && row.contains(char::is_alphabetic)
+                && flag(row).is_none()
+        };
+        let is_wide = rows
+            .clone()
+            .find(|row| !is_title(row))
+            .is_some_and(|row| cells(row).len() > 1);
+        while is_wide && rows.next_if(is_title).is_some() {}
         let &first = rows.peek().ok_or_else(|| {
             self.error(
                 &self.text[..0],

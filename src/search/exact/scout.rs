@@ -19,7 +19,8 @@ pub struct Scout {
     residual: Residual,
     /// The first to do is last.
     pending: Vec<Task>,
-    is_small: bool,
+    /// The guesses left, by the latest estimates.
+    size: Option<f64>,
 }
 
 impl Scout {
@@ -28,13 +29,18 @@ impl Scout {
         Self {
             pending: Vec::from_iter(residual.as_ref().map(|_| Task::root())),
             residual: residual.unwrap_or_default(),
-            is_small: false,
+            size: None,
         }
     }
 
     /// Whether walking the rest looks likely to end.
     pub fn is_small(&self) -> bool {
-        self.is_small
+        self.size.is_some_and(|size| size < SMALL)
+    }
+
+    /// Whether another estimate might find it small after all.
+    pub fn is_in_doubt(&self) -> bool {
+        self.size.is_none_or(|size| size < 1e3 * SMALL)
     }
 
     /// Whether every cover has been seen.
@@ -55,12 +61,16 @@ impl Scout {
             Walker::new(&tables, settings),
             15 * matrix.entry_count() as Work + fuel / 8,
         );
-        self.is_small = estimate(
+        let size = estimate(
             &mut walker,
             &Vec::from_iter(&self.pending),
             fuel / 8,
             &mut Rng::with_seed(seed),
-        ) < SMALL;
+        )
+        .max(1.0);
+        // Estimates scatter widely, so each only halves the distance in scale.
+        self.size = Some(self.size.map_or(size, |old| (old * size).sqrt()));
+        let is_small = self.is_small();
         let mut best: Option<Vec<OptionId>> = None;
         let mut walk = |task: &Task, wanted, work: &mut Work| {
             let mut trip = Trip::new(fuel.saturating_sub(*work).min(10_000_000), Some(wanted));
@@ -73,7 +83,7 @@ impl Scout {
             (best, *work) = (cheapest.map(Vec::from), *work + trip.work + 100);
             rest
         };
-        if self.is_small {
+        if is_small {
             while let Some(task) = self.pending.pop() {
                 self.pending.extend(walk(&task, u64::MAX, &mut work));
                 if work > fuel || settings.control.check().is_err() {

@@ -17,6 +17,8 @@ use crate::control::Control;
 use crate::matrix::Matrix;
 
 const WORK_PER_STATE: usize = 30;
+/// More states than this no longer fit in the processor's cache.
+const CACHED_STATES: usize = 30_000;
 /// How much work `advance` does before it returns, so that its caller can look up.
 const STRETCH: usize = 200_000_000;
 
@@ -95,6 +97,8 @@ struct Run {
     long_pace: f64,
     spent: f64,
     work_per_state: f64,
+    /// Whether the last step was small, or often met a state again.
+    is_sharing: bool,
 }
 
 fn start<const W: usize>() -> Waiting<W> {
@@ -119,6 +123,7 @@ impl Sweep {
                     long_pace: 0.0,
                     spent: 0.0,
                     work_per_state: 0.0,
+                    is_sharing: true,
                 },
                 states,
             )
@@ -144,12 +149,11 @@ impl Run {
         rival: Rival,
         control: &Control,
     ) -> Swept {
-        let (mut work, stake) = (
-            0,
-            (rival.left / 14.0).min(rival.done / 2.0 + rival.left / 300.0),
-        );
+        let mut work = 0;
         while self.at < self.plan.len() {
             // While it still widens, its end cannot be foreseen, and it gets only a small stake.
+            let trust = if self.is_sharing { 1.0 } else { 0.1 };
+            let stake = (rival.left / 14.0).min(trust * (rival.done / 2.0 + rival.left / 300.0));
             let next = waiting.front().map_or(0, FxHashMap::len) as f64 * self.work_per_state;
             let is_widening = next > 3.0 * self.pace || self.pace > 1.3 * self.long_pace;
             if self.pace * (self.plan.len() - self.at) as f64 > rival.left / 4.0
@@ -164,7 +168,12 @@ impl Run {
                 return Swept::Busy;
             }
             let (present, before) = (waiting.pop_front().unwrap_or_default(), work);
-            let held = present.capacity();
+            let (held, mut met, mut met_again) = (present.capacity(), 0, 0);
+            let work_each = if present.len() < CACHED_STATES {
+                WORK_PER_STATE
+            } else {
+                3 * WORK_PER_STATE
+            };
             for (number, (key, ways)) in present.iter().enumerate() {
                 work += 2 * self.plan.successors(self.at, *key, |next, key, _| {
                     let ahead = next - self.at - 1;
@@ -173,9 +182,12 @@ impl Run {
                     }
                     waiting[ahead]
                         .entry(key)
-                        .and_modify(|known| known.add(ways))
+                        .and_modify(|known| {
+                            known.add(ways);
+                            met_again += 1;
+                        })
                         .or_insert_with(|| ways.clone());
-                    work += WORK_PER_STATE;
+                    (work, met) = (work + work_each, met + 1);
                 });
                 // A table that doubles is held twice for a moment.
                 let bytes = || {
@@ -195,6 +207,7 @@ impl Run {
             self.long_pace = 0.9 * self.long_pace + 0.1 * (work - before) as f64;
             self.spent += (work - before) as f64;
             self.work_per_state = (work - before) as f64 / present.len().max(1) as f64;
+            self.is_sharing = met < CACHED_STATES || 8 * met_again > met;
             self.at += 1;
         }
         Swept::Done(

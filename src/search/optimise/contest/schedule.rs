@@ -100,6 +100,7 @@ impl Contest {
                 Some(scout) if scout.is_small() => 3.0,
                 _ if self.best.is_none() => 0.3,
                 None if !is_early => 0.3,
+                Some(scout) if scout.is_in_doubt() => 0.05,
                 _ => 0.0,
             },
             _ if is_early || !self.is_priced && self.lanes().next().is_none() => 0.0,
