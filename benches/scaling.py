@@ -104,7 +104,7 @@ def tenfold(coverc: str, folder: Path) -> None:
         return [str(SPECS / "queens.cover"), "-D", f"n={round(options**0.5)}"]
 
     measure("queens, 1,000,000 options", queens, 1_000_000)
-    for kind in "csv json jsonl yaml toml xlsx dlx rail scp steiner hgr matrix".split():
+    for kind in ["csv", "json", "jsonl", "yaml", "toml", "xlsx", "dlx", "rail", "scp", "steiner", "hgr", "matrix"]:
 
         def arguments(size: int, kind: str = kind) -> list[str]:
             return write_input(kind, size, folder)

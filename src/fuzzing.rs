@@ -17,7 +17,7 @@ use crate::search::testing::{
     GOALS, assert_solves, brute_force, larger_problem, listed, random_problem, random_settings,
     sorted,
 };
-use crate::search::{Engine, Settings};
+use crate::search::{self, Engine, Settings};
 use crate::source::{Access, Archive, Diagnostic, Limits, Report, decode};
 
 /// Small limits, a short time, and no files.
@@ -180,16 +180,26 @@ pub fn engines(bytes: &[u8]) {
     let goal = GOALS[seed as usize % GOALS.len()];
     let (small, large) = (random_problem(seed, goal), larger_problem(seed, goal));
     assert_solves(&small, &random_settings(seed), &brute_force(&small), seed);
-    let expected = sorted(listed(
+    // Plain dancing links can take minutes on some of these, which says nothing about the others.
+    let reference = Settings {
+        engine: Engine::Dlx,
+        ..Settings::default()
+    };
+    if search::count(
         &large,
         &Settings {
-            engine: Engine::Dlx,
-            ..Settings::default()
+            control: inputs().control,
+            ..reference.clone()
         },
-        Some(1000),
-    ));
-    if expected.len() < 1000 {
-        assert_solves(&large, &random_settings(seed + 1), &expected, seed);
+    )
+    .is_ok_and(|count| count < 1000u32.into())
+    {
+        assert_solves(
+            &large,
+            &random_settings(seed + 1),
+            &sorted(listed(&large, &reference, None)),
+            seed,
+        );
     }
 }
 

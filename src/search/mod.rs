@@ -6,8 +6,10 @@
 mod columns;
 mod dlx;
 mod exact;
+mod irredundant;
 pub mod ledger;
 mod optimise;
+mod parallel;
 mod parts;
 pub mod refute;
 mod residual;
@@ -92,7 +94,7 @@ pub fn list(
         }),
 
         (_, Goal::MinCost | Goal::MaxCost) => optimise::list(&problem, settings, limit, visit),
-        (_, Goal::Irredundant) => dlx::list(&problem, &settings.control, visit),
+        (_, Goal::Irredundant) => irredundant::list(&problem, settings, limit, visit),
     }
 }
 
@@ -102,26 +104,14 @@ pub fn count(problem: &Problem, settings: &Settings) -> Result<BigUint, Stop> {
         return Ok(BigUint::ZERO);
     };
     match (settings.engine, problem.goal) {
-        (Engine::Dlx, _) => count_by_listing(&problem, settings),
+        (Engine::Dlx, _) => dlx::count(&problem, &settings.control).map(BigUint::from),
         (_, Goal::Any) => {
             ledger::Ledger::new(&problem, settings)?.finish(&problem, settings, &mut |_| {})
         }
 
         (_, Goal::MinCost | Goal::MaxCost) => optimise::count(&problem, settings),
-        (_, Goal::Irredundant) => count_by_listing(&problem, settings),
+        (_, Goal::Irredundant) => irredundant::count(&problem, settings),
     }
-}
-
-fn count_by_listing(problem: &Problem, settings: &Settings) -> Result<BigUint, Stop> {
-    let mut count = 0u128;
-    list(problem, settings, None, &mut |_| {
-        count += 1;
-        if count.is_multiple_of(64) {
-            settings.control.progress().solutions = count as f64;
-        }
-        ControlFlow::Continue(())
-    })?;
-    Ok(count.into())
 }
 
 /// Finds a best cover under a cost goal.

@@ -13,7 +13,7 @@ use super::testing::{
 };
 use super::{Batch, Cpu, Engine, Settings, count, optimise, sample};
 use crate::control::Stop;
-use crate::matrix::{Goal, Verifier};
+use crate::matrix::{Entry, Goal, Item, Matrix, Problem, Verifier};
 
 fn dancing_links() -> Settings {
     Settings {
@@ -222,6 +222,44 @@ fn every_saved_state_of_a_count_ends_in_the_same_total() {
                 Ok(BigUint::from(expected)),
                 "seed {seed}"
             );
+        }
+    }
+}
+
+/// Small problems never fill more than a word of options or a vector of items.
+#[test]
+fn wide_matrices_agree_with_dancing_links() {
+    for seed in 0..40 {
+        let (mut rng, mut matrix) = (Rng::with_seed(seed), Matrix::default());
+        let (slots, length, options) = (
+            rng.u32(3..5),
+            [2, 9, 20, 40, 100][rng.usize(..5)],
+            rng.u32(100..400),
+        );
+        (0..slots * length).for_each(|_| _ = matrix.add_item(Item::EXACTLY_ONCE));
+        let shared = Vec::from_iter((0..8).map(|_| matrix.add_item(Item::Secondary)));
+        for _ in 0..slots * options {
+            let first = length * rng.u32(..slots);
+            let uses = rng
+                .choose_multiple(shared.iter(), 6)
+                .into_iter()
+                .map(|&item| Entry::coloured(item, rng.u32(1..4)));
+            matrix.add_option((first..first + length).map(Entry::plain).chain(uses), 1);
+        }
+        let problem = Problem::new(matrix, Goal::Any);
+        let expected = count(&problem, &dancing_links());
+        for cpu in [Cpu::Portable, Cpu::Avx2, Cpu::Avx512] {
+            let mut settings = Settings {
+                cpu,
+                ..Settings::default()
+            };
+            (settings.tuning.frontier, settings.tuning.presolve) = (false, false);
+            assert_eq!(
+                Ok(listed(&problem, &settings, None).len().into()),
+                expected,
+                "seed {seed}"
+            );
+            assert_eq!(count(&problem, &settings), expected, "seed {seed}");
         }
     }
 }

@@ -213,7 +213,7 @@ fn in_statement(mistake: &Mistake, found: Token) -> Option<Diagnostic> {
             "`cost` and `draw` follow the option's `}`",
             "write `option big { a b } cost 2`",
         ],
-        _ if in_body && mistake.back(1) == "cost" || in_body && mistake.back(1) == "draw" => [
+        _ if in_body && matches!(mistake.back(1), "cost" | "draw") => [
             "`cost` and `draw` follow the option's `}`",
             "write `option big { a b } cost 2`",
         ],

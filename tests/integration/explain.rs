@@ -32,8 +32,24 @@ fn each_reason_names_the_guilty_and_spares_the_rest() {
             .exits(1)
             .prints("no solution\n")
             .stderr_has("no solution: ");
-        Coverc::new().run(&["count", &path]).exits(0).prints("0\n");
+        for goal in ["any", "min", "irredundant"] {
+            Coverc::new()
+                .run(&["count", &path, "--goal", goal])
+                .exits(0)
+                .prints("0\n");
+        }
     }
+}
+
+#[test]
+fn a_count_tries_counting_arguments_before_a_long_sweep() {
+    let spec = "let board = box(60, 60) - [(0, 0), (59, 59)]\nitem cell[board]\noption for spot in placements(shape(\"##\"), board) { cell[spot] }";
+    Coverc::new()
+        .stdin(spec)
+        .run(&["count", "-", "--stats"])
+        .exits(0)
+        .prints("0\n")
+        .stderr_has("counting argument");
 }
 
 #[test]

@@ -64,7 +64,7 @@ fn every_layout_gives_the_same_answer() {
         table("\t", ""),
         table(";", ""),
         format!(
-            "My puzzle;;;;;;;;;\n;;;;;;;;;\n{};\n",
+            "My puzzle;;;;;;;;;\n{};\n",
             table(";", "").replace('\n', ";\n")
         ),
         table(", ", "0"),

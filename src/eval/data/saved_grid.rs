@@ -261,7 +261,7 @@ fn in_sheet(whole: Piece) -> Option<Grid> {
     let filled = Vec::from_iter(body.iter().copied().filter(|line| !is_empty(line)));
     let after_gap =
         &body[usize::from(body.len() < lines.len() && body.first().is_some_and(is_empty))..];
-    [body, after_gap, &filled].into_iter().find_map(|rows| {
+    let mut readings = [body, after_gap, &filled].into_iter().filter_map(|rows| {
         let grid = grid::read(rows)
             .ok()
             .filter(|grid| grid.rows() == rows.len() && grid.cols() > 0)?;
@@ -270,5 +270,8 @@ fn in_sheet(whole: Piece) -> Option<Grid> {
         rows.clone()
             .all(is_spare)
             .then(|| grid::folded(rows.flat_map(|row| &row[..side]).cloned().collect()))
-    })
+    });
+    readings
+        .next()
+        .filter(|first| readings.all(|other| other == *first))
 }

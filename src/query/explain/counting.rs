@@ -225,8 +225,9 @@ fn remainder(model: &Model, terms: Vec<Term>, modulus: u128) -> (Diagnostic, boo
         "must add up to something in between".into()
     };
     let mut error = unsolvable(format!(
-        "every option adds a multiple of {step} to {}, which {need}",
-        group(model, &terms)
+        "every option adds a multiple of {step} to {}, which{} {need}",
+        group(model, &terms),
+        if is_plain { "" } else { ", counted as below," }
     ));
     for (sign, verb) in [(1, "adding"), (-1, "subtracting")] {
         let side = Vec::from_iter(

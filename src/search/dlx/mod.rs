@@ -173,6 +173,20 @@ pub fn list(problem: &Problem, control: &Control, visit: &mut Visitor) -> Result
     })
 }
 
+/// Counts by listing.
+pub fn count(problem: &Problem, control: &Control) -> Result<u128, Stop> {
+    const REPORTED: u128 = 64;
+    let mut count = 0u128;
+    list(problem, control, &mut |_| {
+        count += 1;
+        if count.is_multiple_of(REPORTED) {
+            control.progress().solutions += REPORTED as f64;
+        }
+        ControlFlow::Continue(())
+    })?;
+    Ok(count)
+}
+
 /// Branch and bound.
 pub fn optimise(problem: &Problem, control: &Control) -> Best {
     let Some(residual) = Residual::new(problem) else {

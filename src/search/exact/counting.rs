@@ -112,6 +112,9 @@ pub fn count_tasks(
                         control.progress().engine = "frontier";
                         return Ok(count);
                     }
+                    Swept::Busy if count == BigUint::ZERO && doubt.is_proved(matrix, control) => {
+                        return Ok(count);
+                    }
                     Swept::Busy if control.check().is_ok() => pause(&count, &pool),
                     Swept::Busy | Swept::Outrun => break,
                     Swept::TooWide => {

@@ -20,6 +20,23 @@ pub fn level(cpu: Cpu) -> Level {
     Level::baseline()
 }
 
+/// About how many cycles it takes to count the bits of 32 words.
+pub fn popcount_cost(level: Level) -> usize {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    return if level.as_avx512().is_some() {
+        3
+    } else if level.as_avx2().is_some() {
+        10
+    } else {
+        24
+    };
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    {
+        let _ = level;
+        24
+    }
+}
+
 /// Evaluates `$body` with `$simd` bound to the token for a CPU level. Unlike `dispatch!`, it
 /// compiles the body for three levels only.
 macro_rules! with_simd {

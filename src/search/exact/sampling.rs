@@ -8,7 +8,10 @@ use num_bigint::BigUint;
 use super::counting::{Counted, count_tasks};
 use super::frontier::Urn;
 use super::listing::list_part;
-use super::tree::{Covers, Task};
+use super::pool::estimate;
+use super::sparse::Tables;
+use super::tree::{Covers, MILLISECOND, Task};
+use super::walker::Walker;
 use crate::control::Stop;
 use crate::matrix::{Matrix, OptionId};
 use crate::search::residual::Residual;
@@ -83,8 +86,17 @@ impl Source {
         if (covers.len() as u64) < few {
             return Ok((covers.len() > 0).then_some(Self::Held(covers)));
         }
+        // A sweep gets more states the longer a listing would take. `--memory` has no say, since
+        // the draws for a seed depend on which way is taken.
+        let guesses = estimate(
+            &mut Walker::new(&Tables::new(matrix), settings),
+            &[&Task::root()],
+            MILLISECOND,
+            &mut Rng::with_seed(0),
+        );
+        let most_states = (guesses / 100.0).clamp(1e4, 8e6) as usize;
         if settings.tuning.frontier
-            && let Some(urn) = Urn::new(matrix, &settings.control)?
+            && let Some(urn) = Urn::new(matrix, most_states, &settings.control)?
         {
             return Ok(Some(Self::Swept(urn)));
         }

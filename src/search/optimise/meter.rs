@@ -1,7 +1,5 @@
 //! Work counted in ticks rather than by the clock, so that every run takes the same turns.
 
-use std::sync::{Mutex, PoisonError};
-
 use crate::control::Control;
 
 const TICKS_BETWEEN_POLLS: u64 = 100_000;
@@ -52,19 +50,4 @@ impl<'a> Meter<'a> {
 /// How many of `threads` are worth starting for so much work.
 pub fn threads_for(ticks: u64, threads: usize) -> usize {
     threads.min((ticks / TICKS_PER_THREAD) as usize).max(1)
-}
-
-/// Runs `work` on every job. Jobs share nothing, so their order makes no difference.
-pub fn in_parallel<J: Send>(jobs: &mut [J], threads: usize, work: impl Fn(&mut J) + Sync) {
-    let helpers = threads.min(jobs.len()).saturating_sub(1);
-    let queue = Mutex::new(jobs.iter_mut());
-    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let drain = || std::iter::from_fn(next).for_each(&work);
-    std::thread::scope(|scope| {
-        for _ in 0..helpers {
-            // If no thread can be started, the others do its share.
-            drop(std::thread::Builder::new().spawn_scoped(scope, drain));
-        }
-        drain();
-    });
 }

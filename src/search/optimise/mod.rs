@@ -103,7 +103,7 @@ fn best_of(
             ),
             (settings.threads / open.len()).max(1),
         );
-        meter::in_parallel(&mut open, outer, |contest| contest.round(settings, inner));
+        super::parallel::in_parallel(&mut open, outer, |contest| contest.round(settings, inner));
         let best = contests
             .iter()
             .map(Contest::best_cost)

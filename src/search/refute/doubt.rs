@@ -15,7 +15,7 @@ impl Doubt {
     pub fn new(matrix: &Matrix) -> Self {
         Self {
             started: Instant::now(),
-            due: Duration::from_nanos(1_000_000 + 100 * matrix.entry_count() as u64),
+            due: Duration::from_nanos(100 * (matrix.entry_count() as u64).saturating_sub(30_000)),
         }
     }
 
@@ -25,7 +25,7 @@ impl Doubt {
         if elapsed < self.due {
             return false;
         }
-        self.due = 4 * elapsed;
+        self.due = (4 * elapsed).max(Duration::from_millis(2));
         let work = 100_000 + 4 * matrix.entry_count() as u64 + elapsed.as_nanos() as u64 / 30;
         let is_proved =
             refute::within(&Problem::new(matrix.clone(), Goal::Any), control, work).is_some();

@@ -28,6 +28,13 @@ impl Cache {
     }
 }
 
+pub const BLOCK: usize = 32;
+
+/// One word of the columns of so many items.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Block(pub [u64; BLOCK]);
+
 /// A numbering of the options that were live at some node.
 #[derive(Default)]
 pub struct Frame {
@@ -42,6 +49,10 @@ pub struct Frame {
     columns: Cache,
     /// For each cached column, the words that are not all zero.
     spans: Vec<(u32, u32)>,
+    /// For each block of items, and each word, the items' columns side by side. Empty until it pays.
+    pub table: Vec<Block>,
+    /// What the table would have saved so far.
+    pub regret: usize,
 }
 
 impl Frame {
@@ -52,6 +63,8 @@ impl Frame {
         self.friends.reset(slots, self.words);
         self.columns.reset(items, self.words);
         self.spans.resize(items, (0, 0));
+        self.table.clear();
+        self.regret = 0;
     }
 
     /// Writes the bitset of all its options.
@@ -119,6 +132,29 @@ impl<'a> Frames<'a> {
             .extend(inner.outer.iter().map(|&option| outer.ids[option as usize]));
         inner.reset(self.primary_items);
         inner.fill(live);
+    }
+
+    #[inline(never)]
+    pub fn make_table(&mut self, frame: usize) {
+        let Frame {
+            table, ids, words, ..
+        } = &mut self.stack[frame];
+        table.resize(
+            self.primary_items.div_ceil(BLOCK) * *words,
+            Block([0; BLOCK]),
+        );
+        for (at, &option) in ids.iter().enumerate() {
+            for item in self
+                .matrix
+                .items_of(option)
+                .iter()
+                .map(|&item| item as usize)
+                .filter(|&item| item < self.primary_items)
+            {
+                table[item / BLOCK * *words + at / 64].0[super::row::place_in_block(item)] |=
+                    1 << (at % 64);
+            }
+        }
     }
 
     #[inline(always)]

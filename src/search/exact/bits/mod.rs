@@ -2,7 +2,8 @@
 //!
 //! The live options are a bitset, so taking one is an AND and nothing is ever undone. Each option
 //! is also a row of bytes, one for each item: adding up the live rows, or subtracting the killed
-//! ones, gives every item's supply at once.
+//! ones, gives every item's supply at once. Where many are live, a table of the columns and vector
+//! population counts give it sooner.
 
 mod frames;
 mod row;

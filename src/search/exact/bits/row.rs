@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use fearless_simd::prelude::*;
+use fearless_simd::{Bytes as _, u16x32, u64x8};
 
 /// A vector of bytes.
 pub trait Bytes<S: Simd>: SimdInt<S, Element = u8> {}
@@ -25,6 +26,16 @@ impl<S: Simd, T: Bytes<S>, const N: usize> Row<S, T, N> {
     #[inline(always)]
     pub fn set(&mut self, item: usize, byte: u8) {
         self.0[item / T::LEN].as_mut_slice()[item % T::LEN] = byte;
+    }
+
+    /// Sets the 32 items from `first` on, from counts below 2^16 in the order of `place_in_block`.
+    #[inline(always)]
+    pub fn set_block(&mut self, first: usize, [a, b, c, d]: &[u64x8<S>; 4]) {
+        let counts: u16x32<S> = (*a | *b << 16 | *c << 32 | *d << 48).bitcast();
+        let (low, high) = counts.split();
+        let bytes = low.saturating_narrow(high);
+        self.0[first / T::LEN].as_mut_slice()[first % T::LEN..][..32]
+            .copy_from_slice(bytes.as_slice());
     }
 
     /// Saturates.
@@ -90,4 +101,14 @@ impl<S: Simd, T: Bytes<S>, const N: usize> Row<S, T, N> {
     pub fn item_of(bit: usize) -> usize {
         bit / 64 * T::LEN + bit % 64
     }
+}
+
+/// Where an item's count goes, so that shifts alone put a block's counts in order.
+pub fn place_in_block(item: usize) -> usize {
+    let quarter = if cfg!(target_endian = "little") {
+        item % 4
+    } else {
+        3 - item % 4
+    };
+    8 * quarter + item % 32 / 4
 }

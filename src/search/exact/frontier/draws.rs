@@ -7,9 +7,6 @@ use super::plan::{Key, MOST_WORDS, Plan};
 use crate::control::{Control, Stop};
 use crate::matrix::{Matrix, OptionId};
 
-/// Not set by `--memory`, since the draws for a seed depend on whether the states fit.
-const MOST_STATES: usize = 3_000_000;
-
 /// For each step, the number of ways to finish from each state there.
 pub struct Urn {
     plan: Plan,
@@ -18,7 +15,11 @@ pub struct Urn {
 
 impl Urn {
     /// `None` if there are too many states.
-    pub fn new(matrix: &Matrix, control: &Control) -> Result<Option<Self>, Stop> {
+    pub fn new(
+        matrix: &Matrix,
+        most_states: usize,
+        control: &Control,
+    ) -> Result<Option<Self>, Stop> {
         let Some(plan) = Plan::new(matrix) else {
             return Ok(None);
         };
@@ -32,7 +33,7 @@ impl Urn {
                     states +=
                         usize::from(future[next - at - 1].insert(key, BigUint::ZERO).is_none())
                 });
-                if states > MOST_STATES {
+                if states > most_states {
                     return Ok(None);
                 }
             }

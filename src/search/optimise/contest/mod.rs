@@ -15,7 +15,7 @@ use super::certificate::{Certificate, Scale};
 use super::construct::greedy;
 use super::domain::Domain;
 use super::excerpt::Excerpt;
-use super::meter::{Meter, in_parallel, threads_for};
+use super::meter::{Meter, threads_for};
 use super::neighbourhood::Neighbourhoods;
 use super::program::Program;
 use super::reduce::{Keep, reduce};
@@ -23,6 +23,7 @@ use super::relax::{Estimate, Relaxation};
 use super::tree::Tree;
 use crate::matrix::{Cost, OptionId};
 use crate::search::Settings;
+use crate::search::parallel::in_parallel;
 
 const LONGEST_ROUND: u64 = 150_000_000;
 pub struct Contest {

@@ -1,11 +1,14 @@
 //! The bit-parallel engine's walk of the tree.
 
+mod supply;
+
 use fearless_simd::Simd;
 
-use super::frames::{Frames, each_bit};
+use super::frames::{BLOCK, Frames, each_bit};
+use super::primary_items;
 use super::row::{Bytes, Row};
-use super::{PLENTY, primary_items};
 use crate::matrix::{Item, Matrix, OptionId, UNBOUNDED};
+use crate::search::exact::cpu::popcount_cost;
 use crate::search::exact::tree::{Handover, Step, Trip, Work};
 
 /// In place of an item, at a node where none is open: before its option is left, while it is
@@ -53,6 +56,10 @@ struct Search<'a, S, T, const N: usize> {
     heaviest: u8,
     /// What counting by columns costs: for each word of the frame, and once.
     column_costs: (usize, usize),
+    /// What counting by a table costs for each word, and making one for each option.
+    table_costs: (usize, usize),
+    /// A frame whose table costs no more is not worth repacking.
+    cheap_table: usize,
 }
 
 pub fn run<S: Simd, T: Bytes<S>, const N: usize>(
@@ -109,6 +116,15 @@ impl<'a, S: Simd, T: Bytes<S>, const N: usize> Search<'a, S, T, N> {
             has_alarms: alarms.least() < u8::MAX,
             heaviest,
             column_costs: (band, 8 * items),
+            cheap_table: (150 * popcount_cost(simd.level())).min(1200),
+            table_costs: (
+                if heaviest > 1 {
+                    1 << 30
+                } else {
+                    items.div_ceil(BLOCK) * popcount_cost(simd.level())
+                },
+                3 * (1 + matrix.entry_count() / matrix.option_count().max(1)),
+            ),
         }
     }
 
@@ -159,15 +175,30 @@ impl<'a, S: Simd, T: Bytes<S>, const N: usize> Search<'a, S, T, N> {
             let rows = if subtracts { killed } else { live_count } as usize;
             let row_cost = rows * (2 + N * T::LEN / 64);
             let column_cost = self.column_costs.0 * words + self.column_costs.1;
-            trip.work += (40 + 2 * words + row_cost.min(column_cost) / 2) as Work;
+            // Work is counted alike on every processor, whichever way is taken.
+            trip.work += (50 + killed.min(live_count) as usize * (2 + N * T::LEN / 64) / 2)
+                .min(100 + self.column_costs.1) as Work;
             let mut missing = self.floors;
             missing.subtract(&used);
+            let (table_cost, other_cost) = (
+                self.table_costs.0 * words,
+                (row_cost + 12 * words).min(column_cost),
+            );
             let (mut supply, mut choice) = (zero, None);
-            if row_cost <= column_cost {
-                supply = match subtracts {
-                    true => self.less_killed(node.supply, frame, outer, live),
-                    false => self.sum_of_live(frame, live),
+            let has_supply =
+                if table_cost < other_cost && self.has_table(frame, other_cost - table_cost) {
+                    supply = self.by_table(frame, live);
+                    true
+                } else if row_cost <= column_cost {
+                    supply = match subtracts {
+                        true => self.less_killed(node.supply, frame, outer, live),
+                        false => self.sum_of_live(frame, live),
+                    };
+                    true
+                } else {
+                    false
                 };
+            if has_supply {
                 choice = self.choose_by_rows(&supply, &missing);
             }
             let choice = match choice {
@@ -192,13 +223,14 @@ impl<'a, S: Simd, T: Bytes<S>, const N: usize> Search<'a, S, T, N> {
                 }
             };
 
-            let shrinks =
-                slack > 0 && words > 1 && (live_count as usize).div_ceil(64) * 3 <= words.max(3);
+            let shrinks = slack > 0
+                && words > 1
+                && (live_count as usize).div_ceil(64) * 4 <= words.max(4)
+                && table_cost > self.cheap_table;
             if shrinks {
                 self.frames.repack(frame, live);
             }
-            let is_exact = subtracts
-                || live_count * u32::from(self.heaviest) < 255
+            let is_exact = live_count * u32::from(self.heaviest) < 255
                 || supply.position(self.simd, u8::MAX).is_none();
             depth += 1;
             if depth == nodes.len() {
@@ -210,7 +242,7 @@ impl<'a, S: Simd, T: Bytes<S>, const N: usize> Search<'a, S, T, N> {
             nodes[depth] = Node {
                 used,
                 supply,
-                has_supply: row_cost <= column_cost && is_exact,
+                has_supply: has_supply && is_exact,
                 is_guess: slack > 0,
                 frame: frame as u8 + u8::from(shrinks),
                 live_at: live_at as u32,
@@ -301,92 +333,6 @@ impl<'a, S: Simd, T: Bytes<S>, const N: usize> Search<'a, S, T, N> {
                 *word &= !(u64::from(self.rows[option as usize].get(item) > room) << bit);
             });
         }
-    }
-
-    #[inline(always)]
-    fn sum_of_live(&self, frame: usize, live: &[u64]) -> Row<S, T, N> {
-        let (ids, mut supply) = (&self.frames.stack[frame].ids[..], Row::splat(self.simd, 0));
-        let rows = &self.rows[..];
-        each_bit(
-            live,
-            #[inline(always)]
-            |option| supply.add(&rows[ids[option] as usize]),
-        );
-        supply
-    }
-
-    #[inline(always)]
-    fn less_killed(
-        &self,
-        mut supply: Row<S, T, N>,
-        frame: usize,
-        outer: &[u64],
-        live: &[u64],
-    ) -> Row<S, T, N> {
-        let (ids, rows) = (&self.frames.stack[frame].ids[..], &self.rows[..]);
-        for (at, (outer, live)) in outer.iter().zip(live).enumerate() {
-            each_bit(
-                &[outer ^ live],
-                #[inline(always)]
-                |bit| supply.subtract(&rows[ids[64 * at + bit] as usize]),
-            );
-        }
-        supply
-    }
-
-    /// `None` if every open item has so much supply that its byte may have saturated.
-    #[inline(always)]
-    fn choose_by_rows(&self, supply: &Row<S, T, N>, missing: &Row<S, T, N>) -> Option<Choice> {
-        let degrees = supply.degrees(self.simd, missing);
-        match degrees.least() {
-            0 => Some(Choice::Dead),
-            PLENTY.. => None,
-            degree => Some(Choice::Branch {
-                item: degrees.position(self.simd, degree)?,
-                slack: i32::from(degree) - 1,
-            }),
-        }
-    }
-
-    #[inline(always)]
-    fn choose_by_columns(&mut self, frame: usize, live: &[u64], missing: &Row<S, T, N>) -> Choice {
-        let mut best = (i32::MAX, 0);
-        for (at, mut open) in missing
-            .above(&Row::splat(self.simd, 0))
-            .into_iter()
-            .enumerate()
-        {
-            while open != 0 {
-                let item = at * T::LEN + open.trailing_zeros() as usize;
-                open &= open - 1;
-                let slack = self.supply_of(frame, live, item) - i32::from(missing.get(item));
-                if slack < 0 {
-                    return Choice::Dead;
-                }
-                best = std::hint::select_unpredictable(slack < best.0, (slack, item), best);
-            }
-        }
-        match best {
-            (i32::MAX, _) => Choice::NoneOpen,
-            (slack, item) => Choice::Branch { item, slack },
-        }
-    }
-
-    #[inline(always)]
-    fn supply_of(&mut self, frame: usize, live: &[u64], item: usize) -> i32 {
-        let mut supply = 0;
-        if self.heaviest > 1 {
-            let frame = &self.frames.stack[frame];
-            each_bit(&live[..frame.words], |option| {
-                supply += u32::from(self.rows[frame.ids[option] as usize].get(item));
-            });
-        } else {
-            let (start, column) = self.frames.column(frame, item);
-            for (column, live) in column.iter().zip(&live[start..]) {
-                supply += (column & live).count_ones();
-            }
-        }
-        supply as i32
     }
 }
 
