@@ -20,6 +20,7 @@ from harness import (
     peer,
     require,
     row,
+    run,
 )
 
 LEVELS = ["avx512", "avx2"]
@@ -83,7 +84,7 @@ def sudoku(coverc: str, data: Path) -> None:
 def single_runs(coverc: str) -> None:
     heading("single runs", ["Work", "Time"])
     counting = [coverc, "count", str(QUEENS), "-D", "n=16", "--threads"]
-    pairs = [[fastest([*counting, threads], repeats=1) for threads in "12"] for _ in range(5)]
+    pairs = [[run([*counting, threads]) for threads in "12"] for _ in range(5)]
     require(all(run.stdout == "14772512\n" for pair in pairs for run in pair), "16 queens")
     one, two = (min(run.seconds for run in runs) for runs in zip(*pairs, strict=True))
     row(["16 queens, counted on one thread", duration(one)])

@@ -20,7 +20,6 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    peak_megabytes: float
     code: int
     stdout: str
     stderr: str
@@ -49,22 +48,26 @@ def run(command: Sequence[str | Path], stdin: Path | None = None, cap: float = 6
         process = subprocess.Popen(command, stdin=source, stdout=out, stderr=err)
         killer = threading.Timer(cap, process.kill)
         killer.start()
-        _, status, usage = os.wait4(process.pid, 0)
+        code = process.wait()
         seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
         killer.cancel()
         out.seek(0)
         err.seek(0)
-        megabytes = usage.ru_maxrss / 1024
-        return Run(seconds, megabytes, process.returncode, out.read(), err.read(), seconds >= cap)
+        return Run(seconds, code, out.read(), err.read(), seconds >= cap)
+
+
+def weighed(command: Sequence[str | Path]) -> tuple[Run, float]:
+    """A run and its peak megabytes, by GNU time: a direct child's peak would include Python's."""
+    result = run([peer("time"), "--format", "%M", *command])
+    return result, int(result.stderr.split()[-1]) / 1024
 
 
 def fastest(
-    command: Sequence[str | Path], stdin: Path | None = None, cap: float = 600, repeats: int = 5
+    command: Sequence[str | Path], stdin: Path | None = None, cap: float = 600, patience: float = 3
 ) -> Run:
-    """The quickest of several runs. Repeats end once they have taken three seconds."""
+    """The quickest of five runs, or of as many as it takes to pass `patience` seconds."""
     runs = [run(command, stdin, cap)]
-    while len(runs) < repeats and sum(each.seconds for each in runs) < 3:
+    while len(runs) < 5 and sum(each.seconds for each in runs) < patience:
         runs.append(run(command, stdin, cap))
     return min(runs, key=lambda each: each.seconds)
 

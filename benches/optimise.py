@@ -23,6 +23,7 @@ from harness import (
     require,
     row,
     run,
+    weighed,
 )
 
 BENCHES = REPOSITORY / "benches"
@@ -85,12 +86,12 @@ def specs(args: argparse.Namespace) -> None:
             with tempfile.TemporaryDirectory() as folder:
                 spec = [str(path), *generate(Path(folder), seed)]
                 for timeout in timeouts:
-                    result = run(solving(args, spec, timeout))
+                    result, megabytes = weighed(solving(args, spec, timeout))
                     answer = json.loads(result.stdout)
                     cost, bound = answer.get("cost"), answer.get("bound")
                     gap = f"{100 * (cost - bound) / cost:.2f}%" if cost else ""
                     rival = by_peer(args, "cp-sat", spec, 10)["cost"] if timeout == 10 else ""
-                    memory = f"{result.peak_megabytes:.0f} MB"
+                    memory = f"{megabytes:.0f} MB"
                     row([title, seed, f"{timeout} s", cost, bound, gap, memory, rival])
 
 

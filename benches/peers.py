@@ -58,14 +58,14 @@ def highs(model: Model, cap: float) -> tuple[float | None, bool, float]:
         solver.changeColIntegrality(number, highspy.HighsVarType.kInteger)
     for row in model.rows:
         most = highspy.kHighsInf if row.most is None else row.most
-        options, weights = [o for o, _ in row.terms], [w for _, w in row.terms]
+        options, weights = [o for o, _ in row.terms], [float(w) for _, w in row.terms]
         solver.addRow(row.least, most, len(options), options, weights)
     start = time.perf_counter()
     solver.run()
     seconds = time.perf_counter() - start
     is_proved = solver.getModelStatus() == highspy.HighsModelStatus.kOptimal
-    cost = solver.getObjectiveValue()
-    return (round(cost) if cost < highspy.kHighsInf else None), is_proved, seconds
+    best = solver.getObjectiveValue()
+    return (round(best) if best < highspy.kHighsInf else None), is_proved, seconds
 
 
 def cp_sat(model: Model, cap: float) -> tuple[float | None, bool, float]:

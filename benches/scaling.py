@@ -12,9 +12,11 @@ import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
-from harness import REPOSITORY, duration, fastest, heading, parser, require, row, run
+from harness import REPOSITORY, duration, fastest, heading, parser, require, row, run, weighed
 
 SPECS = REPOSITORY / "specs"
+DATA_KINDS = ["csv", "json", "jsonl", "yaml", "toml", "xlsx"]
+MATRIX_KINDS = ["dlx", "rail", "scp", "steiner", "hgr", "matrix"]
 SUDOKU_PROGRAM = """
 n(0..63).
 { place(R, C, D) } :- n(R), n(C), n(D).
@@ -31,13 +33,14 @@ def against_clingo(coverc: str, clingo: list[str], folder: Path) -> None:
     (folder / "blank").write_text((". " * 64 + "\n") * 64)
     (folder / "sudoku.lp").write_text(SUDOKU_PROGRAM)
     puzzle = f"puzzle=@{folder}/blank"
-    ours = fastest([coverc, "compile", SPECS / "sudoku.cover", "-D", puzzle, "--to", "dlx"])
+    compiler = [coverc, "compile", str(SPECS / "sudoku.cover"), "-D", puzzle, "--to", "dlx"]
+    grounder = [*clingo, "--mode=gringo", str(folder / "sudoku.lp")]
+    ours, theirs = fastest(compiler), fastest(grounder)
     require(ours.stdout.count("\n") == 1 + 64**3, "the number of options")
-    theirs = fastest([*clingo, "--mode=gringo", folder / "sudoku.lp"])
     require(theirs.stdout.count("place(") == 64**3, "clingo's number of atoms")
-    row(["clingo --mode=gringo", duration(theirs.seconds), f"{theirs.peak_megabytes:.0f} MB"])
+    row(["clingo --mode=gringo", duration(theirs.seconds), f"{weighed(grounder)[1]:.0f} MB"])
     time = f"{duration(ours.seconds)} ({theirs.seconds / ours.seconds:.1f}x)"
-    row(["coverc compile --to dlx", time, f"{ours.peak_megabytes:.0f} MB"])
+    row(["coverc compile --to dlx", time, f"{weighed(compiler)[1]:.0f} MB"])
 
 
 def workbook(path: Path, rows: list[list[str]]) -> None:
@@ -83,7 +86,7 @@ def write_input(kind: str, size: int, folder: Path) -> list[str]:
     path.write_text("\n".join(writers[kind]()) + "\n")
     if kind == "xlsx":
         workbook(path, [["name", "rate"], *people])
-    if kind in ("dlx", "rail", "scp", "steiner", "hgr", "matrix"):
+    if kind in MATRIX_KINDS:
         return [str(path), "--from", kind]
     (folder / "load.cover").write_text(f'assert len(load("{path.name}")) > 0, "empty"\n')
     return [str(folder / "load.cover")]
@@ -92,19 +95,22 @@ def write_input(kind: str, size: int, folder: Path) -> list[str]:
 def tenfold(coverc: str, folder: Path) -> None:
     heading("ten times the size", ["Input", "Time", "Memory", "10x time", "10x memory"])
 
+    def cost(arguments: list[str]) -> tuple[float, float]:
+        result = fastest([coverc, "compile", *arguments], patience=15)
+        require(result.code == 0, result.stderr)
+        return result.seconds, weighed([coverc, "compile", *arguments])[1]
+
     def measure(title: str, arguments: Callable[[int], list[str]], size: int) -> None:
-        small, large = (fastest([coverc, "compile", *arguments(n)]) for n in (size, 10 * size))
-        require(small.code == large.code == 0, f"{title}: {small.stderr}{large.stderr}")
-        time = f"{duration(large.seconds)} ({large.seconds / small.seconds:.1f}x)"
-        growth = large.peak_megabytes / small.peak_megabytes
-        memory = f"{large.peak_megabytes:.0f} MB ({growth:.1f}x)"
-        row([title, duration(small.seconds), f"{small.peak_megabytes:.0f} MB", time, memory])
+        (seconds, peak), (more_seconds, higher_peak) = (cost(arguments(n * size)) for n in (1, 10))
+        time = f"{duration(more_seconds)} ({more_seconds / seconds:.1f}x)"
+        memory = f"{higher_peak:.0f} MB ({higher_peak / peak:.1f}x)"
+        row([title, duration(seconds), f"{peak:.0f} MB", time, memory])
 
     def queens(options: int) -> list[str]:
         return [str(SPECS / "queens.cover"), "-D", f"n={round(options**0.5)}"]
 
     measure("queens, 1,000,000 options", queens, 1_000_000)
-    for kind in ["csv", "json", "jsonl", "yaml", "toml", "xlsx", "dlx", "rail", "scp", "steiner", "hgr", "matrix"]:
+    for kind in DATA_KINDS + MATRIX_KINDS:
 
         def arguments(size: int, kind: str = kind) -> list[str]:
             return write_input(kind, size, folder)
@@ -118,7 +124,7 @@ def shards(coverc: str, folder: Path) -> None:
         files, times, nodes = [folder / f"{name}-{index}" for index in range(1, 65)], [], []
         for index, file in enumerate(files, 1):
             own = ["--shard", f"{index}/64", "-o", str(file), "--threads", "1", "--stats"]
-            result = fastest([coverc, "count", SPECS / f"{name}.cover", *flags, *own], repeats=2)
+            result = fastest([coverc, "count", SPECS / f"{name}.cover", *flags, *own], patience=1)
             stats = dict(line.split(maxsplit=1) for line in result.stderr.splitlines())
             times.append(result.seconds)
             nodes.append(int(stats["nodes"].replace(",", "")))

@@ -21,7 +21,9 @@ def main() -> None:
             command = [sys.argv[1], "count", str(SPEC), "-Dn=16", *flags]
             patience = rng.uniform(0, 0.5) if kills < 100 else None
             try:
-                result = subprocess.run(command, check=False,  capture_output=True, text=True, timeout=patience)
+                result = subprocess.run(
+                    command, check=False, capture_output=True, text=True, timeout=patience
+                )
             except subprocess.TimeoutExpired:
                 kills += 1
                 continue

@@ -18,7 +18,9 @@ SPECS = Path(__file__).resolve().parent.parent / "specs"
 
 
 def coverc(spec: str, *args: str) -> str:
-    result = subprocess.run([sys.argv[1], *args, "-"], input=spec, check=False, capture_output=True, text=True)
+    result = subprocess.run(
+        [sys.argv[1], *args, "-"], input=spec, check=False, capture_output=True, text=True
+    )
     assert result.returncode in (0, 1), result.stderr + spec
     return result.stdout
 

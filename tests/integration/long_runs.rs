@@ -91,6 +91,26 @@ fn merged_shards_print_what_the_whole_run_does() {
 }
 
 #[test]
+fn shards_of_a_lopsided_tree_are_balanced() {
+    let coverc = with(&["pentominoes"]);
+    let nodes = |index| {
+        let shard = format!("--shard={index}/6");
+        let stats = coverc
+            .run(&["count", "pentominoes", &shard, "--stats"])
+            .exits(0)
+            .stderr;
+        let nodes = stats
+            .lines()
+            .find_map(|line| line.strip_prefix("nodes"))
+            .unwrap();
+        nodes.trim().replace(',', "").parse::<f64>().unwrap()
+    };
+    let nodes = Vec::from_iter((1..=6).map(nodes));
+    let mean = nodes.iter().sum::<f64>() / 6.0;
+    assert!(nodes.iter().all(|&own| own < 1.25 * mean), "{nodes:?}");
+}
+
+#[test]
 fn merge_needs_no_file_but_the_results() {
     let coverc = Coverc::new()
         .file(

@@ -114,7 +114,10 @@ impl Loader<'_> {
             });
         }
         let read = among_remarks(whole);
-        let is_odd = is_square && !read.as_ref().is_ok_and(|grid| grid.rows() == grid.cols());
+        let is_odd = is_square
+            && !read
+                .as_ref()
+                .is_ok_and(|grid| grid.rows() == grid.cols() && !has_title(grid));
         is_odd
             .then(|| in_sheet(whole))
             .flatten()
@@ -180,6 +183,16 @@ impl Loader<'_> {
         };
         Some(Ok(grid.into()))
     }
+}
+
+/// Whether the first row holds only words, in its first cell.
+fn has_title(grid: &Grid) -> bool {
+    grid.cells()[..grid.cols()]
+        .split_first()
+        .is_some_and(|(first, rest)| {
+            first.as_str().is_some_and(is_prose)
+                && rest.iter().all(|cell| matches!(cell, Value::None))
+        })
 }
 
 /// Lines are passed over only if the text is no square grid with them.

@@ -299,6 +299,14 @@ impl<'a> Walker<'a> {
         Some(choices.into_iter().map(child).collect())
     }
 
+    /// How many options are live once a task has taken what is forced.
+    pub fn breadth(&mut self, task: &Task) -> usize {
+        match self.enter(task) && self.state.propagate(task.settled).is_ok() {
+            true => self.state.live_count(),
+            false => 0,
+        }
+    }
+
     /// Knuth's estimate of the guesses in a task, from one random path through it.
     pub fn probe(&mut self, task: &Task, rng: &mut Rng) -> f64 {
         let (mut guesses, mut width) = (0.0, 1.0);
