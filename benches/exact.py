@@ -6,6 +6,8 @@ takes the most solutions to find as its argument. Every answer is checked.
 
 import re
 import tempfile
+from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
 from harness import (
@@ -23,9 +25,20 @@ from harness import (
     run,
 )
 
-LEVELS = ["avx512", "avx2"]
+LEVELS = {"avx512": "AVX-512", "avx2": "AVX2", "portable": "Portable"}
 SUDOKU = REPOSITORY / "specs/sudoku.cover"
 QUEENS = REPOSITORY / "specs/queens.cover"
+
+
+@cache
+def levels(coverc: str) -> list[str]:
+    """Those that this processor has. `--cpu` is only a cap, so the others would be mislabelled."""
+    counting = [coverc, "count", str(QUEENS), "--stats", "--cpu"]
+    return [level for level in LEVELS if level in run([*counting, level]).stderr.split()]
+
+
+def level_columns(coverc: str, second: str) -> list[str]:
+    return [title for level in levels(coverc) for title in [LEVELS[level], second]]
 
 
 def knuths_count(result: Run) -> str:
@@ -34,8 +47,8 @@ def knuths_count(result: Run) -> str:
 
 
 def matrices(coverc: str, data: Path, folder: str) -> None:
-    expected, ratios = answers(data), dict[str, list[float]]((level, []) for level in LEVELS)
-    heading(folder, ["Matrix", "Peer", "Its time", "AVX-512", "Ratio", "AVX2", "Ratio"])
+    expected, ratios = answers(data), defaultdict[str, list[float]](list)
+    heading(folder, ["Matrix", "Peer", "Its time", *level_columns(coverc, "Ratio")])
     for path in sorted((data / folder).glob("*.dlx")):
         answer = expected[f"{folder}/{path.name}"]
         has_bounds = re.search(r"\d\|", path.read_text().partition("\n")[0])
@@ -46,13 +59,13 @@ def matrices(coverc: str, data: Path, folder: str) -> None:
             require(name == "dlx6", f"{name} on {path.name}")
             note = " (wrong)"
         cells = [path.stem, name.upper(), duration(theirs.seconds) + note]
-        for level in LEVELS:
+        for level in levels(coverc):
             ours = fastest([coverc, "count", path, "--threads", "1", "--cpu", level])
             require(ours.stdout.strip() == answer, f"{path.name} at {level}")
             ratios[level].append(theirs.seconds / ours.seconds)
             cells += [duration(ours.seconds), f"{ratios[level][-1]:.1f}x"]
         row(cells)
-    means = [cell for level in LEVELS for cell in ["", f"{geometric_mean(ratios[level]):.1f}x"]]
+    means = [cell for own in ratios.values() for cell in ["", f"{geometric_mean(own):.1f}x"]]
     row(["geometric mean", "", "", *means])
 
 
@@ -66,13 +79,13 @@ def is_sudoku(answer: str, puzzle: str) -> bool:
 
 
 def sudoku(coverc: str, data: Path) -> None:
-    heading("sudoku", ["Puzzles", "tdoku", "AVX-512", "Its time", "AVX2", "Its time"])
+    heading("sudoku", ["Puzzles", "tdoku", *level_columns(coverc, "Of tdoku's")])
     for path in sorted((data / "sudoku").glob("*.txt")):
         puzzles = [line[:81] for line in path.read_text().splitlines() if line and line[0] != "#"]
         theirs = fastest([peer("tdoku"), "1"], path)
         require(theirs.code == 0, f"tdoku on {path.name}")
         cells = [f"{path.stem} ({len(puzzles):,})", duration(theirs.seconds)]
-        for level in LEVELS:
+        for level in levels(coverc):
             flags = ["--format", "line", "--threads", "1", "--cpu", level]
             ours = fastest([coverc, "solve", SUDOKU, "--each", f"puzzle={path}", *flags])
             pairs = zip(ours.stdout.split(), puzzles, strict=True)

@@ -202,7 +202,7 @@ pub fn run(
         }
         _ => run.output.finish()?,
     }
-    run.stats.add("threads", all.threads);
+    run.stats.runs_with(&all);
     run.stats.add("records", grouped(whole.records));
     run.stats.searched(&settings.control);
     run.stats.print("answer");

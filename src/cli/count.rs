@@ -57,7 +57,7 @@ pub fn run(
         Err(stop) => return print_count(run, None, &Tally::new(Err(stop), None)),
     };
     let settings = args.search.settings(&run.watch);
-    run.stats.add("threads", settings.threads);
+    run.stats.runs_with(&settings);
     let tally = match checkpoint {
         None => Solver::default().count(&model.problem, &settings),
         Some(path) => {

@@ -76,7 +76,7 @@ fn answer(args: &QueryArgs, wanted: Wanted) -> Result<Exit, Abort> {
         Err(stop) => return stopped_compiling(run, stop),
     };
     let settings = args.search.settings(&run.watch);
-    run.stats.add("threads", settings.threads);
+    run.stats.runs_with(&settings);
     print_solutions(run, model, &settings, wanted.is_several(), |view| {
         Solver::default().solve(&model.problem, &settings, wanted, view)
     })

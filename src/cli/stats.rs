@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::{terminal, watch};
 use crate::control::Control;
 use crate::model::Model;
-
+use crate::search::Settings;
 use crate::source::grouped;
 
 pub struct Stats {
@@ -39,6 +39,11 @@ impl Stats {
         self.add("options", grouped(matrix.option_count() as u64));
         self.add("entries", grouped(matrix.entry_count() as u64));
         self.add("goal", model.problem.goal.name());
+    }
+
+    pub fn runs_with(&mut self, settings: &Settings) {
+        self.add("threads", settings.threads);
+        self.add("cpu", format!("{:?}", settings.cpu.in_use()).to_lowercase());
     }
 
     pub fn searched(&mut self, control: &Control) {

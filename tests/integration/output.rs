@@ -201,3 +201,11 @@ fn completions_and_the_manual_name_the_commands() {
         .exits(0)
         .stdout_has("COVERC EXPLAIN");
 }
+
+#[test]
+fn stats_name_the_vector_level_in_use() {
+    Coverc::new()
+        .run(&["count", "specs/queens.cover", "--stats", "--cpu=portable"])
+        .exits(0)
+        .stderr_has("cpu        portable");
+}

@@ -20,6 +20,19 @@ pub fn level(cpu: Cpu) -> Level {
     Level::baseline()
 }
 
+impl Cpu {
+    /// The level that a search capped at this one uses on this processor.
+    pub fn in_use(self) -> Self {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        match level(self) {
+            Level::Avx512(_) => return Self::Avx512,
+            Level::Avx2(_) => return Self::Avx2,
+            _ => {}
+        }
+        Self::Portable
+    }
+}
+
 /// About how many cycles it takes to count the bits of 32 words.
 pub fn popcount_cost(level: Level) -> usize {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
