@@ -23,6 +23,8 @@ use crate::source::Span;
 /// Numbers and strings remember where they were read, which plays no part in `==` or hashing.
 /// Numbers, tuples and lists each have two forms: read them with `as_number` and `as_seq`.
 #[derive(Clone, Debug, Default)]
+// A whole word for the tag keeps the fields aligned, so that moving a value does not stall.
+#[repr(u64)]
 pub enum Value {
     #[default]
     None,
@@ -40,6 +42,8 @@ pub enum Value {
     Map(Map),
     Grid(Arc<Grid>),
 }
+
+const _: () = assert!(size_of::<Value>() <= 32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
