@@ -82,12 +82,14 @@ def sudoku(coverc: str, data: Path) -> None:
     heading("sudoku", ["Puzzles", "tdoku", *level_columns(coverc, "Of tdoku's")])
     for path in sorted((data / "sudoku").glob("*.txt")):
         puzzles = [line[:81] for line in path.read_text().splitlines() if line and line[0] != "#"]
-        theirs = fastest([peer("tdoku"), "1"], path)
+        theirs = fastest([peer("tdoku"), "1"], path, patience=15)
         require(theirs.code == 0, f"tdoku on {path.name}")
         cells = [f"{path.stem} ({len(puzzles):,})", duration(theirs.seconds)]
         for level in levels(coverc):
             flags = ["--format", "line", "--threads", "1", "--cpu", level]
-            ours = fastest([coverc, "solve", SUDOKU, "--each", f"puzzle={path}", *flags])
+            ours = fastest(
+                [coverc, "solve", SUDOKU, "--each", f"puzzle={path}", *flags], patience=15
+            )
             pairs = zip(ours.stdout.split(), puzzles, strict=True)
             require(all(is_sudoku(*pair) for pair in pairs), f"{path.name} at {level}")
             cells += [duration(ours.seconds), f"{ours.seconds / theirs.seconds:.1f}x"]
