@@ -7,8 +7,9 @@ use super::{Answer, Checked, Count, Error, Settings, Solution};
 use crate::check::{self, Judge, Outcome};
 use crate::control::{Control, Stop};
 use crate::model;
-use crate::query::explain::{SHORT_BUDGET, any_cover, explain};
+use crate::query::explain::{SHORT_BUDGET, explain};
 use crate::query::{Solver, Wanted};
+use crate::search::any_cover;
 use crate::source::Diagnostic;
 
 /// A compiled problem. Cloning shares it, and every solution that it gives has been verified.

@@ -85,11 +85,7 @@ impl Finding {
     }
 
     pub fn of_failure(file: &Arc<str>, name: &str, failure: Failure) -> Self {
-        let outcome = failure
-            .diagnostics
-            .iter()
-            .find_map(|error| error.stop)
-            .map_or(Outcome::Error, Outcome::Undecided);
+        let outcome = failure.stop().map_or(Outcome::Error, Outcome::Undecided);
         Self::new(file, name, outcome, failure.diagnostics, &failure.sources)
     }
 

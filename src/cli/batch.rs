@@ -9,6 +9,7 @@ use super::args::QueryArgs;
 use super::input::{STDIN_NAME, claim_stdin};
 use super::run::Run;
 use super::{Abort, Activity, Exit, solve, terminal};
+use crate::control::lock;
 use crate::eval::data::{RecordKind, Records};
 use crate::model::{Failure, Inputs, Model, Rebinder};
 use crate::query::{Desk, Feed, Outcome, Solver, Tally, Wanted, each};
@@ -141,15 +142,11 @@ pub fn run(
     let settings = Settings {
         threads: 1,
         cache_bytes: all.cache_bytes / all.threads,
-        control: all.control.unwatched(),
-        ..all.clone()
+        ..all.unwatched()
     };
     let template = Mutex::new(rebinder);
     let answerer = || {
-        let rebinder = template
-            .lock()
-            .unwrap_or_else(std::sync::PoisonError::into_inner)
-            .clone();
+        let rebinder = lock(&template).clone();
         let mut answerer = Answerer {
             rebinder,
             solver: Solver::for_batches(),
@@ -221,7 +218,7 @@ impl Answerer<'_> {
         let exit = self
             .try_answer(number, record, desk)
             .unwrap_or_else(|failure| {
-                let (exit, page) = (Exit::of_errors(&failure.diagnostics), &mut desk.parcel.page);
+                let (exit, page) = (Exit::of_failure(&failure), &mut desk.parcel.page);
                 match (failure.diagnostics[0].stop, self.question) {
                     (Some(stop), Question::Solve(_)) => {
                         self.printer.end(None, &Outcome::empty(Some(stop)), page)

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use clap::{Args, ValueHint};
 
@@ -12,6 +12,7 @@ use super::run::spare_inputs;
 use super::{Abort, Activity, Exit, Output, batch, terminal, units};
 use crate::check::formats::{self, Format, Summary};
 use crate::check::{self, Finding, Judge, Outcome, Target};
+use crate::control::lock;
 use crate::model::{Failure, Inputs, Rebinder, Spec};
 use crate::query::{Desk, Feed, each};
 use crate::search::Settings;
@@ -148,8 +149,7 @@ pub fn run(args: &CheckArgs) -> Result<Exit, Abort> {
     let settings = Settings {
         threads,
         cache_bytes: all.cache_bytes / all.threads.min(specs.len()),
-        control: all.control.unwatched(),
-        ..all.clone()
+        ..all.unwatched()
     };
     let has_records = |parsed: &Parsed| {
         args.each
@@ -265,13 +265,7 @@ fn check_records(
     records.peek().ok_or_else(|| batch::no_records(&source.1))?;
     let (template, deny_warnings) = (Mutex::new(rebinder), tally.args.deny_warnings);
     let checker = || {
-        let (mut rebinder, mut judge) = (
-            template
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .clone(),
-            Judge::for_batches(),
-        );
+        let (mut rebinder, mut judge) = (lock(&template).clone(), Judge::for_batches());
         move |number,
               record: Result<crate::source::SourceFile, Diagnostic>,
               desk: &mut Desk<Vec<Finding>>| {

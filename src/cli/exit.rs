@@ -29,10 +29,9 @@ impl From<Stop> for Exit {
 }
 
 impl Exit {
-    /// The code for a run that ended with these errors.
-    pub fn of_errors(diagnostics: &[Diagnostic]) -> Self {
-        let stop = diagnostics.iter().find_map(|diagnostic| diagnostic.stop);
-        stop.map_or(Self::BadInput, Self::from)
+    /// The code for a run that ended with this failure.
+    pub fn of_failure(failure: &Failure) -> Self {
+        failure.stop().map_or(Self::BadInput, Self::from)
     }
 }
 
@@ -51,12 +50,12 @@ impl Abort {
         for diagnostic in &failure.diagnostics {
             terminal::report(diagnostic, &failure.sources);
         }
-        Exit::of_errors(&failure.diagnostics)
+        Exit::of_failure(failure)
     }
 
     pub fn stop(&self) -> Option<Stop> {
         match self {
-            Self::Failure(failure) => failure.diagnostics.iter().find_map(|one| one.stop),
+            Self::Failure(failure) => failure.stop(),
             Self::ClosedPipe => None,
         }
     }

@@ -8,7 +8,8 @@ use super::args::{LimitArgs, SearchArgs};
 use super::input::{SpecArgs, SpecPath};
 use super::{Abort, Activity, Exit, Output};
 use crate::check::formats::diagnostic_json;
-use crate::query::explain::{any_cover, explain};
+use crate::query::explain::explain;
+use crate::search::any_cover;
 use crate::source::Report;
 
 const BUDGET: Duration = Duration::from_secs(4);

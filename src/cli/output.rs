@@ -3,13 +3,14 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use anstream::AutoStream;
 use tempfile::TempPath;
 
 use super::{Abort, terminal};
+use crate::control::lock;
 use crate::source::{Diagnostic, printable};
 
 const BUFFER_BYTES: usize = 1 << 16;
@@ -170,10 +171,6 @@ fn cannot_write(path: &Path, error: &io::Error) -> Abort {
 
 fn is_closed(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::BrokenPipe
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Standard output when it shares a terminal with the progress bar.

@@ -4,14 +4,14 @@
 //! Nothing ever waits for it.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::progress::{Activity, Meter};
 use super::{Abort, terminal};
-use crate::control::{Control, Stop, resident_bytes};
+use crate::control::{Control, Stop, lock, resident_bytes};
 
 const TICK: Duration = Duration::from_millis(25);
 /// Memory can grow by megabytes in a millisecond.
@@ -87,7 +87,7 @@ impl Watch {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     fn mind(&self, signalled: &AtomicBool) {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::build::Build;
 use super::program::{Program, find_param};
 use super::{Inputs, Model, declare};
+use crate::control::Stop;
 use crate::source::{Access, Diagnostic, SourceFile, Sources, decode};
 
 /// Enough for the deepest expression that the limits allow, even unoptimised.
@@ -25,6 +26,11 @@ impl Failure {
             sources: sources.clone(),
             diagnostics: vec![diagnostic],
         }
+    }
+
+    /// Why the work was stopped, if it was.
+    pub fn stop(&self) -> Option<Stop> {
+        self.diagnostics.iter().find_map(|error| error.stop)
     }
 }
 

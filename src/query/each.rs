@@ -6,9 +6,10 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
+use crate::control::lock;
 use crate::model::STACK_BYTES;
 
 /// A run of records grows or shrinks to take about this long.
@@ -221,10 +222,6 @@ impl<P> Drop for CloseOnPanic<'_, '_, P> {
             self.0.close(&mut lock(&self.0.state));
         }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

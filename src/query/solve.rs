@@ -48,13 +48,11 @@ impl Solver {
     pub fn count(&mut self, problem: &Problem, settings: &Settings) -> Tally {
         let mut problem = Cow::Borrowed(problem);
         if problem.goal.has_cost() {
-            let best = search::optimise(&problem, settings);
-            let optimum = match (best.stop, best.cover) {
-                (Some(stop), _) => return Tally::new(Err(stop), None),
-                (None, None) => return Tally::new(Ok(BigUint::ZERO), None),
-                (None, Some(cover)) => problem.matrix.total_cost(&cover),
+            problem = match search::with_optimum(&problem, settings) {
+                Err(stop) => return Tally::new(Err(stop), None),
+                Ok(None) => return Tally::new(Ok(BigUint::ZERO), None),
+                Ok(Some(known)) => Cow::Owned(known),
             };
-            problem.to_mut().optimum = Some(optimum);
         }
         let count = match &mut self.batch {
             Some(batch) => batch.count(&problem, settings),

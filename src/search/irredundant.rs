@@ -1,6 +1,5 @@
 //! Irredundant covers: dancing links on each independent part, once a cover is known to exist.
 
-use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
@@ -22,26 +21,8 @@ fn of(matrix: &Matrix) -> Problem {
 
 /// `None` if there is no cover, which the exact engines find out far sooner.
 fn residual(problem: &Problem, settings: &Settings) -> Result<Option<Residual>, Stop> {
-    let (quiet, mut has_cover) = (
-        Settings {
-            control: settings.control.unwatched(),
-            ..settings.clone()
-        },
-        false,
-    );
-    super::list(
-        &Problem {
-            goal: Goal::Any,
-            ..problem.clone()
-        },
-        &quiet,
-        Some(1),
-        &mut |_| {
-            has_cover = true;
-            ControlFlow::Break(())
-        },
-    )?;
-    Ok(Residual::new(problem).filter(|_| has_cover))
+    let cover = super::any_cover(problem, &settings.unwatched())?;
+    Ok(cover.and_then(|_| Residual::new(problem)))
 }
 
 pub fn list(

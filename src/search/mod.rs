@@ -98,6 +98,24 @@ pub fn list(
     }
 }
 
+/// Any one cover, whatever the goal.
+pub fn any_cover(problem: &Problem, settings: &Settings) -> Result<Option<Vec<OptionId>>, Stop> {
+    let mut found = None;
+    list(
+        &Problem {
+            goal: Goal::Any,
+            ..problem.clone()
+        },
+        settings,
+        Some(1),
+        &mut |cover| {
+            found = Some(cover.to_vec());
+            ControlFlow::Break(())
+        },
+    )?;
+    Ok(found)
+}
+
 /// Counts the goal's solutions.
 pub fn count(problem: &Problem, settings: &Settings) -> Result<BigUint, Stop> {
     let Some(problem) = with_optimum(problem, settings)? else {

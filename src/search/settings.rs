@@ -67,6 +67,16 @@ pub struct Settings {
     pub control: Control,
 }
 
+impl Settings {
+    /// For a side search, whose progress is not the run's.
+    pub fn unwatched(&self) -> Self {
+        Self {
+            control: self.control.unwatched(),
+            ..self.clone()
+        }
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {

@@ -99,8 +99,11 @@ impl Plan {
                 },
             ));
         };
-        let plan = match exact::presolved(problem, settings)?.filter(|_| problem.goal == Goal::Any)
-        {
+        let presolved = match problem.goal {
+            Goal::Any => exact::presolved(problem, settings)?,
+            _ => None,
+        };
+        let plan = match presolved {
             None => Self::new(problem, shard.of, settings)?,
             Some(whole) => {
                 let part = whole.then_open(parts::extract(

@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::{Archive, Diagnostic, Limits, closest};
+use crate::control::lock;
 
 /// The folders and files open to `load` and `import`. The default is the working directory.
 #[derive(Clone, Debug)]
@@ -23,10 +24,6 @@ enum Medium {
     Recording(Arc<Mutex<Archive>>),
     /// Only the copies.
     Replaying(Arc<Archive>),
-}
-
-fn lock(archive: &Mutex<Archive>) -> MutexGuard<'_, Archive> {
-    archive.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Default for Access {

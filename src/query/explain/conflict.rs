@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use indexmap::IndexSet;
 
+use super::briefly;
 use super::phrases::{items, label_items, label_settled, options, unsolvable};
-use super::{any_cover, briefly};
 use crate::matrix::{Goal, Item, ItemId, Matrix, OptionId, Problem};
 use crate::model::Model;
-use crate::search::Settings;
+use crate::search::{Settings, any_cover};
 use crate::source::{Diagnostic, plural};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -161,13 +161,8 @@ pub fn smallest(model: &Model, settings: &Settings) -> (Diagnostic, bool) {
         }
     });
     (
-        label_items(
-            label_settled(error, model, &given, &forbidden),
-            model,
-            &ids,
-            "",
-        )
-        .help("relax one of these, or add an option for one of the items"),
+        label_items(label_settled(error, model, &given, &forbidden), model, &ids)
+            .help("relax one of these, or add an option for one of the items"),
         is_minimal,
     )
 }

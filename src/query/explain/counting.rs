@@ -62,7 +62,7 @@ pub fn argument(model: &Model, settings: &Settings) -> Option<(Diagnostic, bool)
     let [needed, offered] =
         [1, -1].map(|sign| ids_of(terms.iter().filter(|term| term.factor.signum() == sign)));
     Some((
-        label_items(label_items(error, model, &needed, ""), model, &offered, ""),
+        label_items(label_items(error, model, &needed), model, &offered),
         is_plain,
     ))
 }

@@ -107,7 +107,7 @@ pub fn clash(model: &Model) -> Option<Diagnostic> {
         _ => format!("the givens {} clash on {name}", options(model, &all)),
     };
     let error = label_settled(unsolvable(message).note(detail), model, &all, &[]);
-    Some(label_items(error, model, &[entry.item], "").help("change or remove one of them"))
+    Some(label_items(error, model, &[entry.item]).help("change or remove one of them"))
 }
 
 /// The item with too few options that takes the fewest givens and forbids to explain.
@@ -184,7 +184,6 @@ pub fn starved(model: &Model) -> Option<Diagnostic> {
             label_settled(error, model, &Vec::from_iter(rivals), &barred),
             model,
             &[item],
-            "",
         )
         .help(help),
     )

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
+use super::briefly;
 use super::phrases::items;
-use super::{any_cover, briefly};
 use crate::matrix::{Entry, Goal, Item, ItemId, Matrix, Problem, UNBOUNDED};
 use crate::model::{Mode, Model};
-use crate::search::{self, Settings};
+use crate::search::{self, Settings, any_cover};
 use crate::source::{Diagnostic, plural};
 
 pub fn suggest(

@@ -6,37 +6,16 @@ mod direct;
 mod fix;
 mod phrases;
 
-use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 pub use phrases::{items, listing, options};
 
-use crate::control::Stop;
-use crate::matrix::{Goal, OptionId, Problem};
 use crate::model::Model;
-use crate::search::{self, Settings};
+use crate::search::Settings;
 use crate::source::Diagnostic;
 
 /// How long a reason may take when it was not what was asked for.
 pub const SHORT_BUDGET: Duration = Duration::from_millis(1500);
-
-/// Any one cover, whatever the goal.
-pub fn any_cover(problem: &Problem, settings: &Settings) -> Result<Option<Vec<OptionId>>, Stop> {
-    let mut found = None;
-    search::list(
-        &Problem {
-            goal: Goal::Any,
-            ..problem.clone()
-        },
-        settings,
-        Some(1),
-        &mut |cover| {
-            found = Some(cover.to_vec());
-            ControlFlow::Break(())
-        },
-    )?;
-    Ok(found)
-}
 
 /// Settings for a side search that may take `budget`.
 pub fn briefly(settings: &Settings, budget: Duration) -> Settings {

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use crate::matrix::{ItemId, OptionId};
-use crate::model::{Model, Origin};
+use crate::model::Model;
 use crate::source::{Diagnostic, Span, grouped};
 
 const MOST_NAMED: usize = 24;
@@ -52,12 +52,7 @@ pub fn rule(model: &Model, item: ItemId) -> String {
 }
 
 /// Labels each declaration of the items once.
-pub fn label_items(
-    mut error: Diagnostic,
-    model: &Model,
-    all: &[ItemId],
-    suffix: &str,
-) -> Diagnostic {
+pub fn label_items(mut error: Diagnostic, model: &Model, all: &[ItemId]) -> Diagnostic {
     let mut declared = IndexMap::<Span, Vec<ItemId>>::new();
     for (span, &item) in all
         .iter()
@@ -83,7 +78,7 @@ pub fn label_items(
         } else {
             String::new()
         };
-        error = error.label(span, format!("{names}{rule}{suffix}"));
+        error = error.label(span, format!("{names}{rule}"));
     }
     error
 }
@@ -106,7 +101,6 @@ pub fn label_settled(
         IndexMap::<(Span, &str), Vec<OptionId>>::new(),
     );
     for (verb, option, origin) in given.chain(forbidden).take(MOST_BLAMED) {
-        let origin: Option<Origin> = origin;
         origin
             .and_then(|origin| origin.data)
             .into_iter()

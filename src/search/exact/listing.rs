@@ -109,7 +109,7 @@ pub fn list_part(
     match hunt {
         Hunt::Found(tasks) => {
             settings.control.progress().engine = "restarts";
-            visit_all(&mut walker, tasks, settings, limit, visit)
+            visit_all(&mut walker, tasks, settings, limit, |_, cover| visit(cover))
         }
         Hunt::Open if !has_found && !pool.is_empty() => settings.control.check(),
         _ => Ok(()),
@@ -123,19 +123,25 @@ pub fn rounds() -> impl Iterator<Item = Duration> {
     })
 }
 
+/// Visits the covers of each task in turn, with the task's `times`.
 fn visit_all(
     walker: &mut Walker,
     tasks: Vec<Task>,
     settings: &Settings,
     limit: Option<u64>,
-    visit: &mut Visitor,
+    mut visit: impl FnMut(u64, &[OptionId]) -> ControlFlow<()>,
 ) -> Result<(), Stop> {
     let mut pool = Pool::new(tasks, Some(limit.unwrap_or(u64::MAX)));
     while Round::Paused
-        == pool.round(walker, settings, Duration::from_secs(1), &mut |trip, _| {
-            settings.control.progress().solutions += trip.count as f64;
-            trip.covers.iter().try_for_each(&mut *visit)
-        })?
+        == pool.round(
+            walker,
+            settings,
+            Duration::from_secs(1),
+            &mut |trip, times| {
+                settings.control.progress().solutions += trip.count as f64;
+                trip.covers.iter().try_for_each(|cover| visit(times, cover))
+            },
+        )?
     {}
     Ok(())
 }
@@ -151,22 +157,12 @@ pub fn list_tasks(
     let tables = Tables::new(matrix);
     // A listed task stands only for itself, so `times` is free to carry its place.
     let tasks = (0..).zip(tasks).map(|(times, task)| Task { times, ..task });
-    let (mut walker, mut pool) = (
-        Walker::new(&tables, settings),
-        Pool::new(tasks.collect(), Some(limit.unwrap_or(u64::MAX))),
-    );
-    while Round::Paused
-        == pool.round(
-            &mut walker,
-            settings,
-            Duration::from_secs(1),
-            &mut |trip, place| {
-                settings.control.progress().solutions += trip.count as f64;
-                trip.covers
-                    .iter()
-                    .try_for_each(|cover| visit(place as usize, cover))
-            },
-        )?
-    {}
-    Ok(())
+    let mut walker = Walker::new(&tables, settings);
+    visit_all(
+        &mut walker,
+        tasks.collect(),
+        settings,
+        limit,
+        |place, cover| visit(place as usize, cover),
+    )
 }

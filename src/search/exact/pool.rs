@@ -11,7 +11,7 @@ use fastrand::Rng;
 
 use super::tree::{MILLISECOND, Task, Trip, Work};
 use super::walker::Walker;
-use crate::control::Stop;
+use crate::control::{Stop, lock};
 use crate::search::Settings;
 
 const SHORTEST_TRIP: Work = MILLISECOND / 2;
@@ -69,7 +69,7 @@ type Guard<'a, 'b> = MutexGuard<'a, &'b mut Pool>;
 
 impl<'b> Shared<'b> {
     fn lock(&self) -> Guard<'_, 'b> {
-        self.pool.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.pool)
     }
 
     /// Makes one trip, or waits for something to change.

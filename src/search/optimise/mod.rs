@@ -172,10 +172,7 @@ impl Tied {
             vec![0; matrix.option_count()],
             sign * (optimum - problem.matrix.total_cost(&residual.fixed)),
         );
-        let quiet = Settings {
-            control: settings.control.unwatched(),
-            ..settings.clone()
-        };
+        let quiet = settings.unwatched();
         for (at, group) in groups.iter().enumerate() {
             let own = match at + 1 == groups.len() {
                 true => spare,
@@ -233,10 +230,7 @@ pub fn list(
     let Some(tied) = Tied::new(problem, settings)? else {
         return Ok(());
     };
-    let inner = Settings {
-        control: settings.control.unwatched(),
-        ..settings.clone()
-    };
+    let inner = settings.unwatched();
     parts::list_product(
         &tied.residual,
         tied.groups.clone(),
@@ -262,10 +256,7 @@ pub fn count(problem: &Problem, settings: &Settings) -> Result<BigUint, Stop> {
     let Some(tied) = Tied::new(problem, settings)? else {
         return Ok(BigUint::ZERO);
     };
-    let inner = Settings {
-        control: settings.control.unwatched(),
-        ..settings.clone()
-    };
+    let inner = settings.unwatched();
     tied.groups
         .iter()
         .try_fold(BigUint::from(1u8), |product, group| {
