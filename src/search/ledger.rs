@@ -104,6 +104,14 @@ impl Subproblem {
 impl Ledger {
     /// The start of a whole count. Under a cost goal the optimum is known.
     pub fn new(problem: &Problem, settings: &Settings) -> Result<Self, Stop> {
+        Self::with_presolved(problem, settings).map(|(ledger, _)| ledger)
+    }
+
+    /// As `new`, with the presolved problem if its parts came from one.
+    pub(super) fn with_presolved(
+        problem: &Problem,
+        settings: &Settings,
+    ) -> Result<(Self, Option<Residual>), Stop> {
         let whole = |options| Part {
             options,
             counted: BigUint::ZERO,
@@ -115,13 +123,14 @@ impl Ledger {
             is_whole: true,
         };
         if problem.goal != Goal::Any {
-            return Ok(Self {
+            let ledger = Self {
                 taken: Vec::new(),
                 parts: vec![whole(Vec::new())],
-            });
+            };
+            return Ok((ledger, None));
         }
         let Some(residual) = exact::presolved(problem, settings)? else {
-            return Ok(Self::of_nothing());
+            return Ok((Self::of_nothing(), None));
         };
         let groups = if settings.tuning.parts {
             parts::groups(&residual.matrix)
@@ -136,10 +145,11 @@ impl Ledger {
                     .collect(),
             )
         });
-        Ok(Self {
+        let ledger = Self {
             parts: parts.collect(),
-            taken: residual.fixed,
-        })
+            taken: residual.fixed.clone(),
+        };
+        Ok((ledger, Some(residual)))
     }
 
     pub fn of_nothing() -> Self {

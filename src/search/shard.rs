@@ -88,7 +88,7 @@ impl Plan {
         shard: Shard,
         settings: &Settings,
     ) -> Result<(Self, Ledger), Stop> {
-        let mut ledger = Ledger::new(problem, settings)?;
+        let (mut ledger, presolved) = Ledger::with_presolved(problem, settings)?;
         let Some(largest) = ledger.parts.pop_if(|part| !part.pending.is_empty()) else {
             return Ok((
                 Self::default(),
@@ -98,10 +98,6 @@ impl Plan {
                     Ledger::of_nothing()
                 },
             ));
-        };
-        let presolved = match problem.goal {
-            Goal::Any => exact::presolved(problem, settings)?,
-            _ => None,
         };
         let plan = match presolved {
             None => Self::new(problem, shard.of, settings)?,

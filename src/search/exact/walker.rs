@@ -265,9 +265,14 @@ impl<'a> Walker<'a> {
             .collect()
     }
 
+    /// Enters a task and takes what is forced. `false` if that is a dead end.
+    fn settle(&mut self, task: &Task) -> bool {
+        self.enter(task) && self.state.propagate(task.settled).is_ok()
+    }
+
     /// A task's subtrees, in order. `None` if it is a single cover.
     pub fn children(&mut self, task: &Task) -> Option<Vec<Task>> {
-        if !self.enter(task) || self.state.propagate(task.settled).is_err() {
+        if !self.settle(task) {
             return Some(Vec::new());
         }
         let (settled, mut choices) = (self.state.depth(), Vec::new());
@@ -301,7 +306,7 @@ impl<'a> Walker<'a> {
 
     /// How many options are live once a task has taken what is forced.
     pub fn breadth(&mut self, task: &Task) -> usize {
-        match self.enter(task) && self.state.propagate(task.settled).is_ok() {
+        match self.settle(task) {
             true => self.state.live_count(),
             false => 0,
         }
