@@ -7,10 +7,12 @@ use std::time::{Duration, Instant};
 use clap::ValueEnum;
 
 use crate::check::{self, Judge};
+use crate::compile::{Failure, Inputs, Spec};
 use crate::control::Control;
+use crate::data::{RecordKind, Records};
 use crate::eval::Machine;
-use crate::eval::data::{RecordKind, Records};
-use crate::model::{Failure, Inputs, Model, Spec, export, plain};
+use crate::formats::{export, plain};
+use crate::model::Model;
 use crate::query::{Solver, Wanted};
 use crate::report::{self, Layout, Page, Printer};
 use crate::search::testing::{
@@ -113,7 +115,7 @@ pub fn matrix(bytes: &[u8]) {
     model.map_or_else(render, |model| exercise(&model, bytes.len(), &inputs));
 }
 
-fn read_with(read: impl FnOnce(&mut Machine) -> Result<crate::eval::Value, Diagnostic>) {
+fn read_with(read: impl FnOnce(&mut Machine) -> Result<crate::value::Value, Diagnostic>) {
     let Inputs {
         limits,
         control,
@@ -143,7 +145,7 @@ pub fn data(bytes: &[u8]) {
         let value = machine
             .loader()
             .load(&format!("data.{ending}"), bytes, None)?;
-        crate::eval::data::number(&value, None, &machine.sources)
+        crate::data::number(&value, None, &machine.sources)
     });
 }
 

@@ -25,8 +25,11 @@
 mod api;
 mod check;
 mod cli;
+mod compile;
 mod control;
+mod data;
 mod eval;
+mod formats;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzzing;
@@ -38,6 +41,7 @@ mod search;
 mod source;
 mod stored;
 mod syntax;
+mod value;
 
 pub use api::{
     Answer, Builder, Canceller, Checked, Choice, Count, Error, Goal, Mode, Model, Number,

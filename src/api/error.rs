@@ -4,8 +4,8 @@ use std::fmt::{self, Debug, Display};
 
 use miette::{LabeledSpan, SourceCode};
 
+use crate::compile::Failure;
 use crate::control::Stop;
-use crate::model::Failure;
 use crate::source::{Diagnostic, Report, Sources};
 
 /// A diagnostic: a mistake, a failed claim, a reason, or a run that was stopped.

@@ -7,10 +7,10 @@ use serde::{Serialize, Serializer};
 
 use super::Error;
 use crate::check::{Finding, Outcome};
-use crate::eval::{self, Value};
 use crate::matrix::OptionId;
 use crate::model::Model;
 use crate::query::{Status, Verdict};
+use crate::value::{self, Value};
 
 /// An exact number. It serialises as a number where a double or an integer shows the same digits,
 /// and otherwise as a string such as `"1/3"`.
@@ -24,7 +24,7 @@ use crate::query::{Status, Verdict};
 /// # Ok::<(), coverc::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Number(eval::Number);
+pub struct Number(value::Number);
 
 impl Number {
     /// The nearest double.

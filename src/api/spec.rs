@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Error, Goal, Mode, Model, Settings};
-use crate::model::{self, Argument, Inputs, Param};
+use crate::compile::{self, Argument, Inputs, Param};
 use crate::source::{Limits, decode};
 
 #[derive(Clone, Debug)]
@@ -110,9 +110,9 @@ impl Spec {
             ..self.inputs.clone()
         };
         let spec = match &self.origin {
-            Origin::Path(path) => model::Spec::open(path, &inputs),
+            Origin::Path(path) => compile::Spec::open(path, &inputs),
             Origin::Text(text) => decode("<spec>", text.as_bytes())
-                .map(|file| model::Spec::parse(file, Path::new(""), &inputs))
+                .map(|file| compile::Spec::parse(file, Path::new(""), &inputs))
                 .map_err(Into::into),
         };
         spec.and_then(|spec| spec.compile(&inputs))

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
-use crate::model::{Failure, Inputs, Spec};
+use crate::compile::{Failure, Inputs, Spec};
 use crate::source::{Diagnostic, SourceFile, decode, read_file, unreadable};
 
 pub enum Target {

@@ -7,14 +7,16 @@ use std::time::Duration;
 use num_bigint::{BigInt, BigUint};
 
 use super::evidence::{self, failed};
-use crate::eval::{Evaluated, Number};
+use crate::compile::Test;
+use crate::eval::Evaluated;
 use crate::matrix::{Cost, Entry, Goal, Item, Matrix, OptionId, Problem, UNBOUNDED};
-use crate::model::{Model, Test};
+use crate::model::Model;
 use crate::query::explain::{SHORT_BUDGET, briefly, explain, options};
 use crate::query::{Solver, Wanted};
 use crate::search::{self, Best, Settings};
 use crate::source::Diagnostic;
 use crate::syntax::ast::Comparison;
+use crate::value::Number;
 
 /// Up to this count, listing one more solution is as quick as counting them all.
 const LISTED: i128 = 100_000;

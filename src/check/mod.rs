@@ -11,8 +11,9 @@ use std::time::Instant;
 pub use discover::{Target, discover};
 pub use judge::Judge;
 
+use crate::compile::{Claim, Failure};
 use crate::control::Stop;
-use crate::model::{Claim, Failure, Model};
+use crate::model::Model;
 use crate::search::Settings;
 use crate::source::{Diagnostic, Location, Report, Severity, Sources};
 

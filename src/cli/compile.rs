@@ -9,7 +9,7 @@ use super::input::{SpecArgs, SpecPath};
 use super::run::spare_inputs;
 use super::stats::Stats;
 use super::{Abort, Activity, Exit, Output};
-use crate::model::export;
+use crate::formats::export;
 use crate::report::sizes;
 
 #[derive(Args)]

@@ -3,8 +3,8 @@
 use std::io;
 
 use super::terminal;
+use crate::compile::Failure;
 use crate::control::Stop;
-use crate::model::Failure;
 use crate::source::{Diagnostic, Sources};
 
 /// The exit codes. Where a run has several results, the highest stands.

@@ -8,8 +8,10 @@ use clap::{Args, ValueEnum, ValueHint};
 use serde::{Deserialize, Serialize};
 
 use super::{Abort, Activity, Watch, example, terminal, units};
+use crate::compile::{Argument, Inputs, Param, Spec};
+use crate::formats::plain;
 use crate::matrix::Goal;
-use crate::model::{Argument, Inputs, Mode, Model, Param, Spec, plain};
+use crate::model::{Mode, Model};
 use crate::source::{self, Access, Diagnostic, Limits, SourceFile};
 
 pub const STDIN_NAME: &str = "<stdin>";

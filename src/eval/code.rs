@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Value;
 use super::builtins::Builtin;
 use crate::source::Span;
 use crate::syntax::ast::Operator;
+use crate::value::Value;
 
 #[derive(Clone, Debug)]
 pub struct Node {

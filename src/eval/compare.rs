@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::{Kind, List, Seq, Value};
 use crate::source::Diagnostic;
+use crate::value::{Kind, List, Seq, Value};
 
 /// The two innermost values that cannot be compared.
 pub struct Mismatch(pub Value, pub Value);

@@ -1,8 +1,9 @@
 //! Indexing, slicing and fields.
 
 use super::code::Node;
-use super::{Evaluated, Grid, Kind, Machine, Map, Seq, Value, compare};
+use super::{Evaluated, Machine, compare};
 use crate::source::{Diagnostic, Span, closest};
+use crate::value::{Grid, Kind, Map, Seq, Value};
 
 /// The common cases that cannot fail. `None` leaves the rest to `Machine::index`.
 #[inline]

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::code::{Clause, Clauses, Node, Pattern};
 use super::machine::Stamped;
-use super::{Distinct, Evaluated, Kind, Machine, Map, Value};
+use super::{Evaluated, Machine};
 use crate::source::{Diagnostic, Span};
+use crate::value::{Distinct, Kind, Map, Value};
 
 type Body<'a> = dyn FnMut(&mut Machine) -> Evaluated<()> + 'a;
 

@@ -8,10 +8,11 @@ use smallvec::SmallVec;
 
 use super::builtins::Call;
 use super::code::{Function, Needs, Node, Op};
-use super::{Evaluated, Kind, Number, Value, lookup, operators};
+use super::{Evaluated, lookup, operators};
 use crate::control::{Control, resident_bytes};
 use crate::source::{Access, Diagnostic, FileId, Limits, Sources, Span, grouped};
 use crate::syntax::ast::Operator;
+use crate::value::{Kind, Number, Value};
 
 const STEPS_BETWEEN_CHECKS: u64 = 1 << 18;
 const DEEPEST_VALUE: u16 = 400;

@@ -4,9 +4,10 @@ use num_traits::{Pow, Signed};
 
 use super::code::Node;
 use super::compare::{self, Mismatch};
-use super::{Evaluated, Kind, Machine, Number, Point, Seq, Value};
+use super::{Evaluated, Machine};
 use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::{Arithmetic, Comparison, Operator};
+use crate::value::{Kind, Number, Point, Seq, Value};
 
 /// The common cases that cannot fail. `None` leaves the rest to `Machine::binary`.
 #[inline(always)]

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use super::code::{Clause, Clauses, Function, Needs, Node, Op, Pattern};
-use super::{Meaning, Scope, Value, builtins, data};
+use super::{Meaning, Scope, builtins};
+use crate::data;
 use crate::source::{Diagnostic, Sources, Span, closest};
 use crate::syntax::ast::{self, Expr, ExprKind, Name, Operator};
 use crate::syntax::{MAX_DEPTH, too_deep};
+use crate::value::Value;
 
 /// Resolves the expressions of one statement.
 pub struct Resolver<'a> {

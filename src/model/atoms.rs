@@ -1,6 +1,6 @@
 //! Values as 32-bit codes, so that millions of names take little room.
 
-use crate::eval::{Distinct, Value};
+use crate::value::{Distinct, Value};
 
 /// A small whole number stands for itself, and keeps its order. Other values are numbered.
 pub type Atom = u32;

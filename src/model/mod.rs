@@ -1,35 +1,19 @@
-//! A matrix together with what the user called its parts, and how a spec becomes one.
+//! A matrix together with what the user called its parts.
 
-mod arguments;
-mod atoms;
-mod build;
-mod claims;
-mod declare;
-pub mod export;
-mod family;
-mod inputs;
-mod lower;
-mod names;
-mod picture;
-pub mod plain;
-mod program;
-mod rebind;
-mod spec;
-mod statements;
+pub mod atoms;
+pub mod family;
+pub mod names;
+pub mod picture;
 
 use std::sync::Arc;
 
 pub use crate::syntax::ast::Mode;
-pub use claims::{Claim, Test};
-pub use inputs::{Argument, Inputs, Param};
 pub use names::{Bounds, Name, PlainNames, StatementSize};
 pub use picture::{Axis, Mark, Picture, Region};
-pub use rebind::Rebinder;
-pub use spec::{Failure, STACK_BYTES, Spec};
 
-use crate::eval::{Number, Value};
 use crate::matrix::{Cost, Item, ItemId, OptionId, Problem, UNBOUNDED};
 use crate::source::{Diagnostic, Sources, Span};
+use crate::value::{Number, Value};
 use names::{Names, SpecNames};
 
 /// Cloning shares the matrix and the names.
@@ -38,13 +22,13 @@ pub struct Model {
     pub problem: Problem,
     pub sources: Sources,
     pub warnings: Vec<Diagnostic>,
-    names: Arc<Names>,
+    pub names: Arc<Names>,
     /// One for each of `problem.given`.
-    given_origins: Vec<Origin>,
+    pub given_origins: Vec<Origin>,
     /// One for each of `problem.forbidden`.
-    forbid_origins: Vec<Origin>,
+    pub forbid_origins: Vec<Origin>,
     /// `None` for a plain matrix.
-    state: Option<Box<build::State>>,
+    pub state: Option<Box<crate::compile::State>>,
 }
 
 /// Why an option is given or forbidden.
@@ -58,7 +42,7 @@ pub struct Origin {
 
 impl Origin {
     #[inline]
-    fn new(statement: Span, reference: Span, index: &[Value]) -> Self {
+    pub fn new(statement: Span, reference: Span, index: &[Value]) -> Self {
         Self {
             reference,
             data: index
@@ -76,7 +60,7 @@ impl Model {
         Self::new(problem, sources, Names::Plain(names))
     }
 
-    fn new(problem: Problem, sources: Sources, names: Names) -> Self {
+    pub fn new(problem: Problem, sources: Sources, names: Names) -> Self {
         Self {
             problem,
             sources,
@@ -88,7 +72,7 @@ impl Model {
         }
     }
 
-    fn spec_names(&self) -> Option<&SpecNames> {
+    pub fn spec_names(&self) -> Option<&SpecNames> {
         match &*self.names {
             Names::Spec(names) => Some(names),
             Names::Plain(_) => None,

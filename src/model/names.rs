@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use super::atoms::{Atom, Atoms, FIRST_SPARE};
 use super::family::Family;
 use super::{Mode, Picture};
-use crate::eval::{Distinct, Number, Value};
 use crate::matrix::{ItemId, OptionId};
 use crate::source::Span;
+use crate::value::{Distinct, Number, Value};
 
 /// Stands for a loop variable whose value is not plain.
 pub const NOT_PLAIN: Atom = FIRST_SPARE;

@@ -1,12 +1,12 @@
 //! What options draw, and the space that they draw in.
 
 use super::atoms::{Atom, Atoms, FIRST_SPARE};
-use crate::eval::Value;
 use crate::matrix::OptionId;
+use crate::value::Value;
 
-pub(super) const NO_REGION: Atom = u32::MAX;
+pub const NO_REGION: Atom = u32::MAX;
 /// The regions of an option's own count up from here.
-pub(super) const FIRST_OWN_REGION: Atom = FIRST_SPARE;
+pub const FIRST_OWN_REGION: Atom = FIRST_SPARE;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Axis {
@@ -49,7 +49,7 @@ pub struct Mark {
 
 /// A mark as it is stored. A coordinate is the number itself, or the place of a heading.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stroke {
+pub struct Stroke {
     pub value: Atom,
     pub region: Atom,
     pub coordinates: [i32; 3],
@@ -61,10 +61,10 @@ pub struct Picture {
     pub layers: Option<Axis>,
     pub rows: Axis,
     pub columns: Axis,
-    pub(super) atoms: Atoms,
-    pub(super) strokes: Vec<Stroke>,
+    pub atoms: Atoms,
+    pub strokes: Vec<Stroke>,
     /// Where each option's strokes end. Reaches only as far as the last option that draws.
-    pub(super) ends: Vec<u32>,
+    pub ends: Vec<u32>,
 }
 
 fn place(axis: &Axis, coordinate: i32) -> usize {

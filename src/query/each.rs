@@ -9,8 +9,8 @@ use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
+use crate::compile::STACK_BYTES;
 use crate::control::lock;
-use crate::model::STACK_BYTES;
 
 /// A run of records grows or shrinks to take about this long.
 const RUN_TIME: Duration = Duration::from_millis(2);

@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use super::printer::{Layout, Page, Shown, Writer};
 use super::words::{Memo, short_label};
-use crate::eval::{Number, Value};
 use crate::matrix::OptionId;
 use crate::source::{Diagnostic, printable};
+use crate::value::{Number, Value};
 
 /// A cell that starts with one of these, in either width, is a formula.
 const FORMULA_MARKS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];

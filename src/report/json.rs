@@ -5,11 +5,11 @@ use std::fmt::Write;
 use super::printer::{Layout, Page, Shown, Writer};
 use super::words::Memo;
 use crate::control::Stop;
-use crate::eval::json::{array, number, string, value};
 use crate::matrix::OptionId;
 use crate::model::Model;
 use crate::query::{Outcome, Tally, Verdict};
 use crate::source::Diagnostic;
+use crate::value::json::{array, number, string, value};
 
 const VERSION: u32 = 1;
 

@@ -5,10 +5,10 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use super::printer::Shown;
-use crate::eval::Number;
 use crate::matrix::{Cost, Entry, OptionId};
 use crate::model::Model;
 use crate::query::{Status, Verdict};
+use crate::value::Number;
 
 /// What a writer has made of each option so far, so that a long stream formats each once.
 #[derive(Default)]

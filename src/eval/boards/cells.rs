@@ -1,6 +1,6 @@
 //! What a grid holds, and where. These run once for each record of a batch.
 
-use crate::eval::{Distinct, Grid, Point, Seq, Value};
+use crate::value::{Distinct, Grid, Point, Seq, Value};
 
 /// The positions of a grid, or only of the cells that hold one of `wanted`.
 pub fn cells(grid: &Grid, wanted: Option<Seq>) -> Value {

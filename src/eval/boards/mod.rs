@@ -6,9 +6,9 @@ use rustc_hash::FxHashSet;
 
 pub use cells::{cells, symbols};
 
-use super::Value;
 use crate::control::Control;
 use crate::source::{Diagnostic, Limits, closest};
+use crate::value::Value;
 
 /// A flat position lies in layer 0.
 type Position = [i64; 3];

@@ -1,7 +1,8 @@
 //! Functions that list the ways to choose, as tuples.
 
 use super::{Call, Walked};
-use crate::eval::{Evaluated, Value};
+use crate::eval::Evaluated;
+use crate::value::Value;
 
 /// Lists `count` tuples. `advance` steps from the places of one to those of the next.
 fn listed(

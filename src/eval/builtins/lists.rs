@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::{Call, Walked};
 use crate::eval::loops::Groups;
-use crate::eval::{Distinct, Evaluated, Value, compare};
+use crate::eval::{Evaluated, compare};
 use crate::source::Diagnostic;
+use crate::value::{Distinct, Value};
 
 fn order(left: &Value, right: &Value) -> Evaluated<Ordering> {
     compare::order(left, right)

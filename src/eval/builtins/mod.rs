@@ -9,8 +9,9 @@ mod text;
 use std::ops::RangeInclusive;
 
 use super::code::Node;
-use super::{Evaluated, Grid, Kind, Machine, Map, Number, Seq, Value};
+use super::{Evaluated, Machine};
 use crate::source::{Diagnostic, Span};
+use crate::value::{Grid, Kind, Map, Number, Seq, Value};
 
 #[derive(Debug)]
 pub struct Builtin {

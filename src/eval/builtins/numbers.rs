@@ -1,7 +1,9 @@
 //! Functions on numbers.
 
 use super::Call;
-use crate::eval::{Evaluated, Number, Value, data};
+use crate::data;
+use crate::eval::Evaluated;
+use crate::value::{Number, Value};
 
 fn unary(call: &mut Call, apply: impl FnOnce(&Number) -> Number) -> Evaluated {
     let number = call.number(0)?;

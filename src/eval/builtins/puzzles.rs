@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use super::Call;
-use crate::eval::{Evaluated, Machine, Value, boards, data};
+use crate::data;
+use crate::eval::{Evaluated, Machine, boards};
+use crate::value::Value;
 
 fn paid(call: &mut Call, value: Value) -> Evaluated {
     call.spend(value.bulk().size as usize).map(|()| value)

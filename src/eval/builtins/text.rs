@@ -1,8 +1,9 @@
 //! Functions on strings.
 
 use super::Call;
-use crate::eval::{Evaluated, Value};
+use crate::eval::Evaluated;
 use crate::source::{Diagnostic, Span};
+use crate::value::Value;
 
 pub fn str(call: &mut Call) -> Evaluated {
     let value = &call.values[0];

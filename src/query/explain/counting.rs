@@ -5,12 +5,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::direct::Givens;
 use super::phrases::{items, label_items, label_settled, listing, unsolvable};
-use crate::eval::Number;
 use crate::matrix::{ItemId, OptionId};
 use crate::model::Model;
 use crate::search::Settings;
 use crate::search::refute::{Argument, Measure, Term, plainest};
 use crate::source::{Diagnostic, grouped};
+use crate::value::Number;
 
 const WORK: u64 = 100_000_000;
 

@@ -5,10 +5,10 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::canvas::{Canvas, LabelId, Region};
-use crate::eval::Value;
 use crate::matrix::OptionId;
 use crate::model::{self, Mark, Model, Picture};
 use crate::source::printable;
+use crate::value::Value;
 
 #[derive(Clone, Copy)]
 struct Stroke {

@@ -1,0 +1,126 @@
+//! Reads what a caller gives for a param, as the kind of its default says.
+
+use super::Argument;
+use super::build::State;
+use super::program::Action;
+use crate::data::{self, RecordKind};
+use crate::eval::{Evaluated, Node, Resolver};
+use crate::source::{FileId, SourceFile, Span, decode, normalise};
+use crate::syntax;
+use crate::value::Value;
+
+impl State {
+    fn default_of(&self, param: usize) -> (&Node, &crate::eval::Needs) {
+        let statement = &self.program.statements[self.program.globals[param].statement];
+        match &statement.action {
+            Action::Define(_, node) => (node, &statement.needs),
+            _ => unreachable!("a global's statement defines it"),
+        }
+    }
+
+    /// A default that loads a file is not run: its outermost call gives the kind.
+    pub fn kind_of(&mut self, param: usize) -> Evaluated<RecordKind> {
+        let (node, needs) = self.default_of(param);
+        if needs.loads_files {
+            return Ok(match node.outermost_call() {
+                Some(("grid", _)) => RecordKind::Grid { is_square: true },
+                Some(("load", [path, ..]))
+                    if data::is_data_file(
+                        self.machine
+                            .sources
+                            .text(path.span)
+                            .trim_matches('"')
+                            .as_ref(),
+                    ) =>
+                {
+                    RecordKind::Expression
+                }
+                Some(("load" | "trim" | "lower" | "upper" | "join" | "str", _)) => RecordKind::Text,
+                _ => RecordKind::Expression,
+            });
+        }
+        let (node, needs) = (node.clone(), needs.clone());
+        Ok(
+            match self
+                .machine
+                .statement(&needs, |machine| machine.eval(&node))?
+            {
+                Value::Text(_) => RecordKind::Text,
+                Value::Grid(grid) => RecordKind::Grid {
+                    is_square: grid.rows() == grid.cols(),
+                },
+                _ => RecordKind::Expression,
+            },
+        )
+    }
+
+    pub fn read_argument(&mut self, param: usize, argument: &Argument) -> Evaluated {
+        let (kind, name) = (
+            self.kind_of(param)?,
+            self.program.globals[param].name.clone(),
+        );
+        let file = match argument {
+            Argument::Text(text) => SourceFile::new(format!("-D {name}"), &*normalise(text)),
+            Argument::Source(file) => file.clone(),
+            Argument::File(path) => {
+                let (shown, bytes) = (
+                    path.to_string_lossy(),
+                    self.machine
+                        .access
+                        .read_named(path, self.machine.limits.data_bytes)?,
+                );
+                match kind {
+                    RecordKind::Grid { is_square } => {
+                        return self
+                            .machine
+                            .loader()
+                            .grid_file(&shown, &bytes, &name, is_square);
+                    }
+                    RecordKind::Expression if data::is_data_file(path) => {
+                        return self.machine.loader().load(&shown, &bytes, None);
+                    }
+                    _ => decode(&shown, &bytes)?,
+                }
+            }
+        };
+        let file = self.machine.sources.add(file);
+        self.read_text(param, kind, file)
+    }
+
+    pub fn read_text(&mut self, param: usize, kind: RecordKind, file: FileId) -> Evaluated {
+        let name = &self.program.globals[param].name;
+        if let RecordKind::Grid { is_square } = kind {
+            return self.machine.loader().saved_grid(file, name, is_square);
+        }
+        let text = self.machine.sources.file(file).text.clone();
+        let whole = Span::new(file, 0..text.len());
+        let as_typed = || Value::from(&*text).at(whole);
+        if kind == RecordKind::Text {
+            return Ok(as_typed());
+        }
+        // A word list is given as its default is made, unless it is written as a list.
+        if let Some((cut @ ("words" | "lines"), _)) = self.default_of(param).0.outermost_call()
+            && !(text.trim_start().starts_with('[') || text.contains("(\""))
+        {
+            return self.machine.apply(cut, as_typed(), whole);
+        }
+        let context = format!(
+            "`{name}` is read as an expression, since its default is neither a string nor a grid"
+        );
+        let noted = |error: crate::source::Diagnostic| error.note(context.clone());
+        let expr = syntax::expression(file, &text).map_err(noted)?;
+        let mut scope = self.program.scope.clone();
+        scope
+            .names
+            .truncate(scope.names.get_index_of(name).unwrap_or(0));
+        let mut resolver = Resolver::new(&mut scope, &self.machine.sources);
+        let node = resolver.expr(&expr);
+        let (needs, errors) = resolver.finish();
+        errors
+            .into_iter()
+            .next()
+            .map_or(Ok(()), |error| Err(noted(error)))?;
+        self.machine
+            .statement(&needs, |machine| machine.eval(&node))
+    }
+}

@@ -1,0 +1,36 @@
+//! What a caller may change about a spec.
+
+use std::path::PathBuf;
+
+use crate::control::Control;
+use crate::matrix::Goal;
+use crate::model::Mode;
+use crate::source::{Access, Limits, SourceFile};
+
+/// What replaces a param's default.
+#[derive(Clone, Debug)]
+pub enum Argument {
+    /// As in `-D NAME=TEXT`: read as the default's kind says.
+    Text(String),
+    /// As in `-D NAME=@FILE`. The file may lie anywhere.
+    File(PathBuf),
+    /// A text that has been read already, from standard input for one.
+    Source(SourceFile),
+}
+
+#[derive(Clone, Debug)]
+pub struct Param {
+    pub name: String,
+    pub argument: Argument,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Inputs {
+    /// Of two with one name, the later counts.
+    pub params: Vec<Param>,
+    pub mode: Option<Mode>,
+    pub goal: Option<Goal>,
+    pub limits: Limits,
+    pub access: Access,
+    pub control: Control,
+}

@@ -1,0 +1,107 @@
+//! Lowers `item` and `option` statements to a matrix and its names.
+
+mod index;
+mod items;
+mod marks;
+mod options;
+mod scale;
+mod select;
+mod suspects;
+
+pub use scale::{costs_too_fine, whole_costs};
+pub use select::{Need, select};
+pub use suspects::warn_of_suspects;
+
+use super::program::Program;
+use crate::eval::{Clauses, Evaluated};
+use crate::matrix::{Entry, Matrix};
+use crate::model::Mode;
+use crate::model::family::Family;
+use crate::model::names::{SpecNames, StatementSize};
+use crate::source::{Diagnostic, Limits, Span, grouped};
+use crate::value::{Distinct, Number};
+
+pub struct Lowering {
+    /// Until `finish`, a weight above 1 is a place in `weights` plus 2, and costs are not set.
+    matrix: Matrix,
+    names: SpecNames,
+    weights: Distinct,
+    costs: Vec<Number>,
+    marks: marks::Marks,
+    index: index::Index,
+    /// The option being built.
+    entries: Vec<Entry>,
+    /// For each item, its place in `entries` if that holds it.
+    places: Vec<u32>,
+}
+
+impl Lowering {
+    pub fn new(program: &Program, mode: Mode) -> Self {
+        let families = |names: &indexmap::IndexSet<String>| {
+            names.iter().map(|name| Family::new(name)).collect()
+        };
+        let names = SpecNames {
+            mode,
+            item_families: families(&program.item_families),
+            option_families: families(&program.option_families),
+            has_costs: program.has_costs,
+            ..SpecNames::default()
+        };
+        Self {
+            matrix: Matrix::default(),
+            names,
+            weights: Distinct::default(),
+            costs: Vec::new(),
+            marks: marks::Marks::default(),
+            index: index::Index::default(),
+            entries: Vec::new(),
+            places: Vec::new(),
+        }
+    }
+
+    /// Called between the last `item` statement and the first `option` statement.
+    pub fn seal_items(&mut self) {
+        self.names.item_families.iter_mut().for_each(Family::seal);
+        self.places = vec![0; self.matrix.item_count()];
+    }
+
+    pub fn finish(mut self) -> Evaluated<(Matrix, SpecNames)> {
+        self.names
+            .option_families
+            .iter_mut()
+            .for_each(Family::seal_if_compact);
+        self.names.picture = self.marks.finish();
+        self.names.sizes.sort_by_key(|size| size.span);
+        let matrix = scale::to_integers(self.matrix, &self.weights, &self.costs, &mut self.names)?;
+        Ok((matrix, self.names))
+    }
+
+    fn counts(&self) -> [usize; 3] {
+        [
+            self.matrix.item_count(),
+            self.matrix.option_count(),
+            self.matrix.entry_count(),
+        ]
+    }
+
+    fn record_size(&mut self, span: Span, title: String, before: [usize; 3]) {
+        let [items, options, entries] = std::array::from_fn(|at| self.counts()[at] - before[at]);
+        self.names.sizes.push(StatementSize {
+            span,
+            title,
+            items,
+            options,
+            entries,
+        });
+    }
+}
+
+#[cold]
+fn too_many(things: &str, limit: usize, clauses: &Clauses, otherwise: Span) -> Diagnostic {
+    let label = format!(
+        "{} {things} so far, and more to come from this",
+        grouped(limit as u64)
+    );
+    Limits::exceeded("the matrix", limit, things)
+        .label(clauses.innermost_loop().unwrap_or(otherwise), label)
+}

@@ -1,0 +1,271 @@
+//! `option` statements.
+
+use super::{Lowering, too_many};
+use crate::compile::program::{self, Options};
+use crate::eval::{Evaluated, Machine};
+use crate::matrix::{Entry, ItemId, OptionId};
+use crate::model::names::{Batch, NOT_PLAIN, SpecNames};
+use crate::source::{Diagnostic, Span};
+use crate::syntax::ast::Usage;
+use crate::value::{Kind, Number, Value};
+
+impl Lowering {
+    pub fn add_options(
+        &mut self,
+        machine: &mut Machine,
+        options: &Options,
+        span: Span,
+    ) -> Evaluated<()> {
+        let (before, family) = (self.counts(), options.reference.family);
+        let variables = &options.clauses.variables;
+        self.names.batches.push(Batch {
+            family,
+            span: options.head,
+            first_option: self.matrix.option_count() as OptionId,
+            first_member: self.names.option_families[family].len(),
+            var_names: variables.iter().map(|(name, _)| name.clone()).collect(),
+            vars: Vec::new(),
+        });
+        let mut vars = Vec::new();
+        let result = machine.each(&options.clauses, |machine| {
+            if vars.len() > machine.limits.entries {
+                return Err(too_many(
+                    "loop values",
+                    machine.limits.entries,
+                    &options.clauses,
+                    options.head,
+                ));
+            }
+            self.add_option(machine, options)?;
+            let values = variables.iter().map(|(_, local)| machine.local(*local));
+            vars.extend(values.map(|value| {
+                if is_plain(value) {
+                    self.names.var_atoms.add(value)
+                } else {
+                    NOT_PLAIN
+                }
+            }));
+            Ok(())
+        });
+        self.names
+            .batches
+            .last_mut()
+            .into_iter()
+            .for_each(|batch| batch.vars = std::mem::take(&mut vars));
+        self.record_size(
+            span,
+            format!("option {}", self.names.option_families[family].name),
+            before,
+        );
+        result
+    }
+
+    fn add_option(&mut self, machine: &mut Machine, options: &Options) -> Evaluated<()> {
+        if self.matrix.option_count() == machine.limits.options {
+            return Err(too_many(
+                "options",
+                machine.limits.options,
+                &options.clauses,
+                options.head,
+            ));
+        }
+        self.entries.clear();
+        for entry in &options.entries {
+            machine.each(&entry.clauses, |machine| self.add_entries(machine, entry))?;
+        }
+        if self.matrix.entry_count() + self.entries.len() > machine.limits.entries {
+            return Err(too_many(
+                "entries",
+                machine.limits.entries,
+                &options.clauses,
+                options.head,
+            ));
+        }
+        let cost = options
+            .cost
+            .as_ref()
+            .map(|cost| machine.number(cost, "a cost"))
+            .transpose()?;
+        self.name_option(machine, options)?;
+        self.costs.extend(cost);
+        let option = self.matrix.add_option(self.entries.iter().copied(), 1);
+        self.marks.draw(machine, &options.marks, option)
+    }
+
+    fn name_option(&mut self, machine: &mut Machine, options: &Options) -> Evaluated<()> {
+        let (reference, id) = (&options.reference, self.matrix.option_count() as OptionId);
+        self.index.values.clear();
+        for node in &reference.index {
+            let value = machine.eval(node)?;
+            if !splice(&value, &mut self.index.values) {
+                let help = "index it by numbers, strings, booleans or tuples of those; or leave the index out";
+                return Err(value
+                    .blamed(
+                        "wrong-kind",
+                        "an option's own index names one option",
+                        node.span,
+                    )
+                    .help(help));
+            }
+        }
+        machine.spend(self.index.values.len(), reference.span)?;
+        let family = &mut self.names.option_families[reference.family];
+        self.index
+            .encode(family, &mut self.names.index_atoms, reference.span)?;
+        if self.index.atoms.is_empty() {
+            family.push(&[], id);
+        } else if let Some(twin) = family.insert(&self.index.atoms, id) {
+            let (batch, _) = self.names.batch(twin);
+            let error = Diagnostic::error(
+                "declared-twice",
+                format!("{:#} is declared twice", self.names.option(twin)),
+            );
+            let mut error = error.label(reference.span, "two options have this name");
+            if batch.span != options.head {
+                error = error.label(batch.span, "first here");
+            }
+            let error = self
+                .index
+                .values
+                .iter()
+                .fold(error, |error, value| value.traced(error));
+            return Err(
+                error.help("put every loop variable in the index, or drop repeats with `unique`")
+            );
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn add_entries(&mut self, machine: &mut Machine, entry: &program::Entry) -> Evaluated<()> {
+        let Self {
+            names,
+            index,
+            entries,
+            places,
+            matrix,
+            weights,
+            ..
+        } = self;
+        let reference = &entry.reference;
+        // A weight of 0 is a tag of 0.
+        let tag = match &entry.usage {
+            Usage::Plain => 1,
+            Usage::Weight(node) => match machine.amount(node, "a weight")? {
+                Number::Small(small @ (0 | 1)) => small as u64,
+                weight => weights.insert(&weight.into()).0 as u64 + 2,
+            },
+            Usage::Colour(node) => match machine.eval(node)? {
+                colour if is_plain(&colour) => names.colours.insert(&colour).0 as u64 + 1,
+                other => {
+                    return Err(other
+                        .blamed(
+                            "wrong-kind",
+                            "a colour is a number, a string, a boolean or a tuple",
+                            node.span,
+                        )
+                        .help("make a list a tuple with `tuple(...)`"));
+                }
+            },
+        };
+        let family = &names.item_families[reference.family];
+        index.expand(machine, reference, |_, index| {
+            let item = index
+                .find(family, &names.index_atoms)
+                .ok_or_else(|| index.missing("item", family, &names.index_atoms, reference.span))?;
+            let new = match (&entry.usage, matrix.item(item).is_primary()) {
+                (Usage::Plain, _) => Entry::plain(item),
+                (Usage::Weight(_), true) if tag == 0 => return Ok(()),
+                (Usage::Weight(_), true) => Entry::weighted(item, tag),
+                (Usage::Colour(_), false) => Entry::coloured(item, tag as u32),
+                _ => return Err(wrong_usage(names, item, reference.span)),
+            };
+            let place = &mut places[item as usize];
+            match entries.get(*place as usize).filter(|old| old.item == item) {
+                None => {
+                    *place = entries.len() as u32;
+                    entries.push(new);
+                }
+                Some(&old) => {
+                    let is_enough = |entry: Entry| {
+                        entry.weight() == 1
+                            || weights[entry.weight() as usize - 2].as_number() >= Some(Number::ONE)
+                    };
+                    let is_harmless = match names.bounds(item) {
+                        None => old == new && new.colour() != 0,
+                        Some(bounds) => {
+                            bounds.min == Number::ONE
+                                && bounds.max.is_none()
+                                && is_enough(old)
+                                && is_enough(new)
+                        }
+                    };
+                    if !is_harmless {
+                        return Err(named_twice(names, item, reference.span));
+                    }
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+/// A number, a string, a boolean, or a tuple of those.
+#[inline]
+fn is_plain(value: &Value) -> bool {
+    match value {
+        Value::Tuple(parts, bulk) => bulk.size < 1 << 16 && parts.iter().all(is_plain),
+        _ => matches!(
+            value.kind(),
+            Kind::Number | Kind::Text | Kind::Bool | Kind::Tuple
+        ),
+    }
+}
+
+/// False if the value is not plain.
+#[inline]
+fn splice(value: &Value, flat: &mut Vec<Value>) -> bool {
+    match value.as_seq() {
+        _ if !is_plain(value) => return false,
+        Some(parts) => parts.iter().for_each(|part| _ = splice(&part, flat)),
+        None => flat.push(value.clone()),
+    }
+    true
+}
+
+#[cold]
+fn wrong_usage(names: &SpecNames, item: ItemId, span: Span) -> Diagnostic {
+    let (code, message, label, help) = match names.bounds(item) {
+        Some(_) => (
+            "colour-on-primary",
+            "only a secondary item takes a colour",
+            "declared primary",
+            "declare it with `secondary item`",
+        ),
+        None => (
+            "weight-on-secondary",
+            "only a primary item takes a weight",
+            "declared secondary",
+            "make it primary, with a bound such as `at most 8`",
+        ),
+    };
+    Diagnostic::error(code, message)
+        .label(span, format!("{:#}", names.item(item)))
+        .label(names.declaration(item).span, label)
+        .help(help)
+}
+
+#[cold]
+fn named_twice(names: &SpecNames, item: ItemId, span: Span) -> Diagnostic {
+    let name = format!("{:#}", names.item(item));
+    let help = match names.bounds(item) {
+        Some(_) => format!("to count it N times write `{name} * N`; to count it once, drop the repeats with `unique`"),
+        None => "an option uses a secondary item once, with one colour; drop the repeats with `unique` or `where`".into(),
+    };
+    Diagnostic::error(
+        "named-twice",
+        format!("`{name}` is named twice in one option"),
+    )
+    .label(span, "again here")
+    .help(help)
+}

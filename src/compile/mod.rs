@@ -1,0 +1,19 @@
+//! Turns a spec into a model: declares its names, runs its statements, and lowers them to a matrix.
+
+mod arguments;
+mod build;
+mod claims;
+mod declare;
+mod inputs;
+mod lower;
+mod program;
+mod rebind;
+mod spec;
+mod statements;
+
+pub use build::State;
+pub use claims::{Claim, Test};
+pub use inputs::{Argument, Inputs, Param};
+pub use lower::{costs_too_fine, whole_costs};
+pub use rebind::Rebinder;
+pub use spec::{Failure, STACK_BYTES, Spec};

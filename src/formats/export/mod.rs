@@ -1,0 +1,84 @@
+//! Writes a model's matrix for other tools.
+
+mod cnf;
+mod dlx;
+mod json;
+mod lp;
+
+use std::io::{self, Write};
+
+use crate::matrix::{Goal, OptionId, Problem};
+use crate::model::Model;
+use crate::source::{Diagnostic, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// Knuth's format
+    Dlx,
+    /// Everything, with names
+    Json,
+    /// CPLEX LP, for integer programming solvers
+    Lp,
+    /// DIMACS, for SAT solvers; variable N is option N
+    Cnf,
+}
+
+pub enum Error {
+    /// Found before anything is written.
+    CannotSay(Diagnostic),
+    Write(io::Error),
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::Write(error)
+    }
+}
+
+pub fn write(model: &Model, format: Format, out: &mut dyn Write) -> Result<(), Error> {
+    if model.problem.goal == Goal::Irredundant && format != Format::Json {
+        return Err(cannot_say(
+            "`goal irredundant`",
+            None,
+            "add `--goal any` for all covers, or use `--to json`",
+        ));
+    }
+    match format {
+        Format::Dlx => dlx::write(model, out),
+        Format::Json => Ok(json::write(model, out)?),
+        Format::Lp => lp::write(model, out),
+        Format::Cnf => cnf::write(model, out),
+    }
+}
+
+fn cannot_say(what: &str, span: Option<Span>, help: &str) -> Error {
+    let error =
+        Diagnostic::error("cannot-export", format!("this format cannot say {what}")).help(help);
+    Error::CannotSay(
+        span.into_iter()
+            .fold(error, |error, span| error.label(span, "here")),
+    )
+}
+
+/// What is settled about an option before any search. It may be both.
+#[derive(Clone, Copy, Default)]
+struct Fate {
+    is_given: bool,
+    is_barred: bool,
+}
+
+fn fates(problem: &Problem) -> Vec<Fate> {
+    let mut fates = vec![Fate::default(); problem.matrix.option_count()];
+    problem
+        .given
+        .iter()
+        .for_each(|&option| fates[option as usize].is_given = true);
+    for (option, fate) in (0 as OptionId..).zip(&mut fates) {
+        fate.is_barred = !fate.is_given && !problem.matrix.has_primary_item(option);
+    }
+    problem
+        .forbidden
+        .iter()
+        .for_each(|&option| fates[option as usize].is_barred = true);
+    fates
+}
