@@ -68,7 +68,7 @@ fn case(xml: &mut Writer<Vec<u8>>, finding: &Finding, name: &str) -> io::Result<
 pub fn write(findings: &[Finding]) -> String {
     let (all, mut xml, mut uses) = (
         Vec::from_iter(findings),
-        Writer::new_with_indent(Vec::new(), ' ', 2),
+        Writer::new_with_indent(Vec::new(), b' ', 2),
         FxHashMap::<String, u32>::default(),
     );
     let mut suite = |xml: &mut Writer<Vec<u8>>, own: &[&Finding]| {
