@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use clap::ValueEnum;
 
@@ -24,7 +24,7 @@ use crate::source::{Access, Archive, Diagnostic, Limits, Report, decode};
 
 /// Small limits, a short time, and no files.
 fn inputs() -> Inputs {
-    let control = Control::default().until(Instant::now() + Duration::from_millis(200));
+    let control = Control::default().within(Duration::from_millis(200));
     Inputs {
         limits: Limits::scaled(2e-4),
         access: Access::replaying(Archive::default()),

@@ -1,6 +1,6 @@
 //! How a question is answered.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::control::{Control, Stop};
 use crate::search;
@@ -59,15 +59,12 @@ impl Settings {
     /// The settings of a call that starts now.
     pub(super) fn start(&self) -> search::Settings {
         let control = self.canceller.0.child();
-        let deadline = self
-            .timeout
-            .and_then(|timeout| Instant::now().checked_add(timeout));
         search::Settings {
-            threads: self
-                .threads
-                .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)),
+            threads: self.threads.unwrap_or_else(|| control.host().threads()),
             seed: self.seed,
-            control: deadline.map_or(control.clone(), |deadline| control.until(deadline)),
+            control: self
+                .timeout
+                .map_or(control.clone(), |time| control.within(time)),
             ..search::Settings::default()
         }
     }

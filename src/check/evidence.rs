@@ -73,6 +73,7 @@ pub fn of_cover(model: &Model, chosen: &[OptionId], settings: &Settings) -> Opti
                 .entry("with no primary item")
                 .or_default()
                 .push(option),
+            Fault::Disconnected(_) => _ = wrong.entry("not connected").or_default(),
             Fault::NoSuchOption(_)
             | Fault::ChosenTwice(_)
             | Fault::Redundant(_)

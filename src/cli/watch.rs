@@ -41,8 +41,8 @@ pub struct Watch {
 impl Watch {
     pub fn start(timeout: Option<Duration>, memory: Option<usize>) -> Self {
         let started = Instant::now();
-        let control = match timeout.and_then(|timeout| started.checked_add(timeout)) {
-            Some(deadline) => Control::default().until(deadline),
+        let control = match timeout {
+            Some(timeout) => Control::default().within(timeout),
             None => Control::default(),
         };
         let watch = Self {

@@ -1,8 +1,12 @@
 //! Items and options as integers. Names and fractions stay in `model`.
 
+mod connection;
+mod lists;
 mod problem;
 mod verify;
 
+pub use connection::{Connection, Link, Literal};
+pub use lists::{Lists, Tag};
 pub use problem::{Goal, Problem};
 pub use verify::{Fault, Verifier};
 
@@ -43,24 +47,24 @@ impl Item {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Entry {
     pub item: ItemId,
-    /// A primary item's weight, a secondary item's colour, or 0 for a plain use.
-    tag: u64,
+    pub tag: Tag,
 }
 
 impl Entry {
     pub fn plain(item: ItemId) -> Self {
-        Self { item, tag: 0 }
+        let tag = Tag::PLAIN;
+        Self { item, tag }
     }
 
     /// A use of a primary item. The weight is at least 1.
     pub fn weighted(item: ItemId, weight: u64) -> Self {
-        let tag = if weight == 1 { 0 } else { weight };
+        let tag = Tag::weighted(weight);
         Self { item, tag }
     }
 
     /// A use of a secondary item. Colours count from 1; 0 is no colour.
     pub fn coloured(item: ItemId, colour: u32) -> Self {
-        let tag = colour.into();
+        let tag = Tag::coloured(colour);
         Self { item, tag }
     }
 
@@ -71,12 +75,12 @@ impl Entry {
 
     /// Meaningful on a primary item.
     pub fn weight(self) -> u64 {
-        self.tag.max(1)
+        self.tag.weight()
     }
 
     /// Meaningful on a secondary item: 0 for an uncoloured use.
     pub fn colour(self) -> u32 {
-        self.tag as u32
+        self.tag.colour()
     }
 }
 
@@ -84,13 +88,10 @@ impl Entry {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Matrix {
     items: Vec<Item>,
-    /// Where each option's entries end.
-    ends: Vec<u32>,
-    entry_items: Vec<ItemId>,
-    /// Reaches only as far as the last entry that is not plain.
-    entry_tags: Vec<u64>,
+    rows: Lists,
     /// Reaches only as far as the last option that does not cost 1.
     costs: Vec<Cost>,
+    connections: Vec<Connection>,
 }
 
 impl Matrix {
@@ -104,20 +105,24 @@ impl Matrix {
     }
 
     pub fn add_option(&mut self, entries: impl IntoIterator<Item = Entry>, cost: Cost) -> OptionId {
+        let option = self.rows.len();
         for entry in entries {
-            if entry.tag != 0 {
-                self.entry_tags.resize(self.entry_items.len(), 0);
-                self.entry_tags.push(entry.tag);
-            }
-            self.entry_items.push(entry.item);
+            self.rows.add(entry.item, entry.tag);
         }
+        self.rows.close();
         if cost != 1 {
-            self.costs.resize(self.ends.len(), 1);
+            self.costs.resize(option, 1);
             self.costs.push(cost);
         }
-        let end = u32::try_from(self.entry_items.len()).expect("the size limit is below 2^32");
-        self.ends.push(end);
-        self.ends.len() as OptionId - 1
+        option as OptionId
+    }
+
+    pub fn add_connection(&mut self, connection: Connection) {
+        self.connections.push(connection);
+    }
+
+    pub fn connections(&self) -> &[Connection] {
+        &self.connections
     }
 
     /// Gives each option its cost. An empty list makes every cost 1.
@@ -131,11 +136,9 @@ impl Matrix {
         mut self,
         mut change: impl FnMut(Item, Entry) -> Result<Entry, E>,
     ) -> Result<Self, E> {
-        self.entry_tags.resize(self.entry_items.len(), 0);
-        for (&item, tag) in self.entry_items.iter().zip(&mut self.entry_tags) {
-            *tag = change(self.items[item as usize], Entry { item, tag: *tag })?.tag;
-        }
-        while self.entry_tags.pop_if(|tag| *tag == 0).is_some() {}
+        let items = &self.items;
+        self.rows
+            .retag(|item, tag| Ok(change(items[item as usize], Entry { item, tag })?.tag))?;
         Ok(self)
     }
 
@@ -152,40 +155,42 @@ impl Matrix {
     }
 
     pub fn option_count(&self) -> usize {
-        self.ends.len()
+        self.rows.len()
     }
 
     pub fn entry_count(&self) -> usize {
-        self.entry_items.len()
+        self.rows.entry_count()
     }
 
     pub fn options(&self) -> std::ops::Range<OptionId> {
-        0..self.ends.len() as OptionId
+        0..self.rows.len() as OptionId
     }
 
     /// Whether no entry has a weight or a colour.
     pub fn is_plain(&self) -> bool {
-        self.entry_tags.is_empty()
+        self.rows.is_plain()
     }
 
-    #[inline]
-    fn range(&self, option: OptionId) -> std::ops::Range<usize> {
-        let option = option as usize;
-        let start = option.checked_sub(1).map_or(0, |last| self.ends[last]);
-        start as usize..self.ends[option] as usize
+    /// For each option, its items.
+    pub fn rows(&self) -> &Lists {
+        &self.rows
+    }
+
+    /// For each item, its options in increasing order. This takes a pass over the matrix.
+    pub fn columns(&self) -> Lists {
+        self.rows.transposed(self.items.len())
     }
 
     #[inline]
     pub fn items_of(&self, option: OptionId) -> &[ItemId] {
-        &self.entry_items[self.range(option)]
+        self.rows.ids(option)
     }
 
     #[inline]
     pub fn entries(&self, option: OptionId) -> impl ExactSizeIterator<Item = Entry> + Clone + '_ {
-        self.range(option).map(|at| Entry {
-            item: self.entry_items[at],
-            tag: self.entry_tags.get(at).copied().unwrap_or(0),
-        })
+        self.rows
+            .tagged(option)
+            .map(|(item, tag)| Entry { item, tag })
     }
 
     #[inline]

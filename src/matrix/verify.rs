@@ -1,6 +1,6 @@
 //! Checks a cover against the definition. Shares no code with the engines.
 
-use super::{Cost, Goal, Item, ItemId, OptionId, Problem};
+use super::{Connection, Cost, Goal, Item, ItemId, Literal, OptionId, Problem};
 
 /// One way in which a set of options fails to be a solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,9 +10,19 @@ pub enum Fault {
     GivenMissing(OptionId),
     Forbidden(OptionId),
     NoPrimaryItem(OptionId),
-    TooLittle { item: ItemId, total: u64 },
-    TooMuch { item: ItemId, total: u64 },
-    Clash { item: ItemId },
+    TooLittle {
+        item: ItemId,
+        total: u64,
+    },
+    TooMuch {
+        item: ItemId,
+        total: u64,
+    },
+    Clash {
+        item: ItemId,
+    },
+    /// By its place among the matrix's connections.
+    Disconnected(usize),
     Redundant(OptionId),
     WrongCost(Cost),
 }
@@ -55,6 +65,11 @@ impl Verifier {
         self.flags.resize(option_count, 0);
         self.check_options(problem, chosen);
         self.check_items(problem, chosen);
+        for (at, connection) in problem.matrix.connections().iter().enumerate() {
+            if !self.is_connected(connection) {
+                self.faults.push(Fault::Disconnected(at));
+            }
+        }
         if self.faults.is_empty() {
             self.check_goal(problem, chosen, goal);
         }
@@ -118,6 +133,27 @@ impl Verifier {
             };
             self.faults.push(fault);
         }
+    }
+
+    /// Floods the graph from its first node.
+    fn is_connected(&self, connection: &Connection) -> bool {
+        let holds = |condition: Option<Literal>| {
+            condition.is_none_or(|it| (self.flags[it.option as usize] != 0) == it.chosen)
+        };
+        let mut is_missed = Vec::from_iter(connection.nodes.iter().map(|&node| holds(node)));
+        let mut neighbours = vec![Vec::new(); is_missed.len()];
+        for link in connection.links.iter().filter(|link| holds(link.when)) {
+            let [one, other] = link.ends.map(|end| end as usize);
+            neighbours[one].push(other);
+            neighbours[other].push(one);
+        }
+        let mut reached = Vec::from_iter(is_missed.iter().position(|&is_present| is_present));
+        while let Some(node) = reached.pop() {
+            if std::mem::take(&mut is_missed[node]) {
+                reached.extend(&neighbours[node]);
+            }
+        }
+        !holds(connection.guard) || !is_missed.contains(&true)
     }
 
     fn check_goal(&mut self, problem: &Problem, chosen: &[OptionId], goal: Goal) {

@@ -1,6 +1,6 @@
 //! Irredundant covers: dancing links on each independent part, once a cover is known to exist.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_bigint::BigUint;
 
@@ -69,7 +69,7 @@ fn count_part(matrix: &Matrix, settings: &Settings) -> Result<BigUint, Stop> {
         ALONE
     };
     let alone = if settings.threads > 1 {
-        control.unwatched().until(Instant::now() + patience)
+        control.unwatched().within(patience)
     } else {
         control.clone()
     };

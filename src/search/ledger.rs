@@ -312,7 +312,7 @@ impl Ledger {
             let slice =
                 (started.elapsed() / 20).clamp(Duration::from_millis(700), Duration::from_secs(60));
             let sliced = Settings {
-                control: settings.control.until(Instant::now() + slice),
+                control: settings.control.within(slice),
                 ..settings.clone()
             };
             let (counted, pieces) = match (

@@ -3,7 +3,6 @@
 //! A cover is a list of options in increasing order, givens included. `Err(Stop)` means that the
 //! answer is not known; `Control::progress` then says how far the search got.
 
-mod columns;
 mod dlx;
 mod exact;
 mod irredundant;
@@ -24,7 +23,6 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-pub use columns::Columns;
 pub use residual::Load;
 pub use settings::{Cpu, Engine, Settings};
 

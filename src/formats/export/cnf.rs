@@ -7,7 +7,6 @@ use std::io::Write;
 use super::{Error, cannot_say, fates};
 use crate::matrix::{Item, UNBOUNDED};
 use crate::model::Model;
-use crate::search::Columns;
 use crate::source::printable;
 
 /// Up to so many literals exclude each other pair by pair.
@@ -134,7 +133,7 @@ pub fn write(model: &Model, out: &mut dyn Write) -> Result<(), Error> {
         ));
     }
     let (columns, mut formula) = (
-        Columns::new(matrix),
+        matrix.columns(),
         Formula {
             variables: matrix.option_count() as i32,
             literals: Vec::new(),
@@ -143,7 +142,7 @@ pub fn write(model: &Model, out: &mut dyn Write) -> Result<(), Error> {
     for (id, &item) in (0..).zip(matrix.items()) {
         let terms = Vec::from_iter(
             columns
-                .uses(id)
+                .tagged(id)
                 .map(|(option, entry)| (option as i32 + 1, entry.weight())),
         );
         let literals = Vec::from_iter(terms.iter().map(|term| term.0));
@@ -168,7 +167,7 @@ pub fn write(model: &Model, out: &mut dyn Write) -> Result<(), Error> {
             })?,
             Item::Secondary => {
                 let mut by_colour = BTreeMap::<u32, Vec<i32>>::new();
-                columns.uses(id).for_each(|(option, entry)| {
+                columns.tagged(id).for_each(|(option, entry)| {
                     by_colour
                         .entry(entry.colour())
                         .or_default()

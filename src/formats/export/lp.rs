@@ -6,7 +6,6 @@ use std::io::{self, Write};
 use super::{Error, cannot_say, fates};
 use crate::matrix::{Goal, Item, UNBOUNDED};
 use crate::model::Model;
-use crate::search::Columns;
 use crate::source::printable;
 
 /// Readers hold numbers as doubles.
@@ -85,11 +84,11 @@ pub fn write(model: &Model, out: &mut dyn Write) -> Result<(), Error> {
     };
     sum(out, "cost", matrix.options().map(price), "")?;
     writeln!(out, "Subject To\n always: 1 zero = 0")?;
-    let (columns, mut switches) = (Columns::new(matrix), Vec::new());
+    let (columns, mut switches) = (matrix.columns(), Vec::new());
     for (id, &item) in (0..).zip(matrix.items()) {
         let weighted = || {
             columns
-                .uses(id)
+                .tagged(id)
                 .map(|(option, entry)| (entry.weight().to_string(), x(option)))
         };
         match item {
@@ -117,7 +116,7 @@ pub fn write(model: &Model, out: &mut dyn Write) -> Result<(), Error> {
             Item::Secondary => {
                 // A binary for each colour says that the item has it.
                 let mut by_colour = BTreeMap::<u32, Vec<u32>>::new();
-                columns.uses(id).for_each(|(option, entry)| {
+                columns.tagged(id).for_each(|(option, entry)| {
                     by_colour.entry(entry.colour()).or_default().push(option)
                 });
                 let (plain, first) = (by_colour.remove(&0).unwrap_or_default(), switches.len());

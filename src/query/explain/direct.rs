@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::phrases::{label_items, label_settled, options, rule, unsolvable};
 use crate::matrix::{Entry, ItemId, Matrix, OptionId};
 use crate::model::Model;
-use crate::search::{Columns, Load};
+use crate::search::Load;
 use crate::source::Diagnostic;
 
 fn entry_on(matrix: &Matrix, option: OptionId, item: ItemId) -> Option<Entry> {
@@ -114,7 +114,7 @@ pub fn clash(model: &Model) -> Option<Diagnostic> {
 pub fn starved(model: &Model) -> Option<Diagnostic> {
     let (matrix, givens) = (&*model.problem.matrix, Givens::of(model).ok()?);
     let (columns, forbidden) = (
-        Columns::new(matrix),
+        matrix.columns(),
         FxHashSet::from_iter(model.problem.forbidden.iter().copied()),
     );
     let is_live = Vec::from_iter(matrix.options().map(|option| {
@@ -123,7 +123,7 @@ pub fn starved(model: &Model) -> Option<Diagnostic> {
     }));
     let supply = |item| {
         columns
-            .uses(item)
+            .tagged(item)
             .filter(|(option, _)| is_live[*option as usize])
             .map(|(_, entry)| entry.weight())
             .sum::<u64>()
@@ -132,16 +132,16 @@ pub fn starved(model: &Model) -> Option<Diagnostic> {
     let starved = Vec::from_iter((0..matrix.item_count() as ItemId).filter(is_short));
     let &item = starved
         .iter()
-        .min_by_key(|&&item| columns.options(item).len())?;
+        .min_by_key(|&&item| columns.ids(item).len())?;
     let lost = columns
-        .options(item)
+        .ids(item)
         .iter()
         .copied()
         .filter(|&option| !is_live[option as usize]);
     let (barred, crowded): (Vec<_>, Vec<_>) = lost.partition(|option| forbidden.contains(option));
     let name = model.item_name(item);
     let mut error = unsolvable(match supply(item) {
-        0 if columns.options(item).is_empty() => format!("no option covers {name}"),
+        0 if columns.ids(item).is_empty() => format!("no option covers {name}"),
         0 => format!("every option that covers {name} is ruled out"),
         left => format!(
             "{name} needs {}, and its options can give only {}",

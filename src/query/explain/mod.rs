@@ -6,7 +6,7 @@ mod direct;
 mod fix;
 mod phrases;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use phrases::{items, listing, options};
 
@@ -20,7 +20,7 @@ pub const SHORT_BUDGET: Duration = Duration::from_millis(1500);
 /// Settings for a side search that may take `budget`.
 pub fn briefly(settings: &Settings, budget: Duration) -> Settings {
     Settings {
-        control: settings.control.unwatched().until(Instant::now() + budget),
+        control: settings.control.unwatched().within(budget),
         ..settings.clone()
     }
 }

@@ -10,7 +10,6 @@ use super::cpu::with_simd;
 use super::tree::{Handover, Step, Trip, Work};
 use crate::matrix::{Item, ItemId, Matrix, OptionId};
 use crate::search::Cpu;
-use crate::search::columns::Columns;
 
 pub const MOST_ITEMS: usize = 1024;
 const LANE_BITS: usize = 16;
@@ -78,7 +77,7 @@ struct Layout {
 
 impl Layout {
     fn new(matrix: &Matrix) -> Self {
-        let columns = Columns::new(matrix);
+        let columns = matrix.columns();
         let mut layout = Self {
             items: 0,
             options: Vec::new(),
@@ -86,7 +85,7 @@ impl Layout {
             clashes: Vec::new(),
         };
         for item in (0..matrix.item_count() as ItemId).filter(|&id| matrix.item(id).is_primary()) {
-            for &option in columns.options(item) {
+            for &option in columns.ids(item) {
                 layout.places[option as usize].push(layout.options.len() as u16);
                 layout.options.push(option);
             }
@@ -98,8 +97,8 @@ impl Layout {
         for option in matrix.options() {
             let clashes = matrix.entries(option).flat_map(|entry| {
                 let shares = !matrix.item(entry.item).is_primary() && entry.colour() != 0;
-                let uses = columns.uses(entry.item);
-                uses.filter(move |&(other, use_)| other != option && !(shares && use_ == entry))
+                let uses = columns.tagged(entry.item);
+                uses.filter(move |&(other, use_)| other != option && !(shares && use_ == entry.tag))
             });
             layout
                 .clashes

@@ -7,7 +7,6 @@ use super::tree::{Decision, Work};
 use crate::control::Stop;
 use crate::matrix::{ItemId, Matrix, Problem};
 use crate::search::Settings;
-use crate::search::columns::Columns;
 use crate::search::residual::Residual;
 
 /// `None` if there is no cover.
@@ -65,16 +64,16 @@ fn settle(matrix: &Matrix) -> Option<Vec<Decision>> {
 
 pub fn without_duplicate_items(residual: Residual) -> Residual {
     let matrix = &residual.matrix;
-    let columns = Columns::new(matrix);
+    let columns = matrix.columns();
     let mut first = FxHashMap::default();
     let tags = |item| {
         columns
-            .uses(item)
+            .tagged(item)
             .map(|(_, entry)| (entry.weight(), entry.colour()))
     };
     let is_new = |item: ItemId| {
         let twin = *first
-            .entry((matrix.item(item), columns.options(item)))
+            .entry((matrix.item(item), columns.ids(item)))
             .or_insert(item);
         twin == item || !tags(twin).eq(tags(item))
     };

@@ -10,8 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::tree::{Task, Work};
 use crate::control::Control;
-use crate::matrix::{Entry, Item, ItemId, Matrix, OptionId};
-use crate::search::columns::Columns;
+use crate::matrix::{Entry, Item, ItemId, Lists, Matrix, OptionId};
 use crate::search::parts::Sets;
 use crate::search::residual::Residual;
 
@@ -29,7 +28,7 @@ fn mix(value: u64) -> u64 {
 
 struct Graph<'a> {
     matrix: &'a Matrix,
-    columns: Columns,
+    columns: Lists,
     work: Work,
     budget: Work,
 }
@@ -56,7 +55,7 @@ pub fn representatives(
         };
         let mut graph = Graph {
             matrix: &residual.matrix,
-            columns: Columns::new(&residual.matrix),
+            columns: residual.matrix.columns(),
             work: 30 * matrix.entry_count() as Work,
             budget: budget - spent,
         };
@@ -124,7 +123,7 @@ impl Graph<'_> {
         let Some((item, colours)) = self.best_item() else {
             return Vec::new();
         };
-        let options = self.columns.options(item).to_vec();
+        let options = self.columns.ids(item).to_vec();
         let (mut sets, mut leaders) = (
             Sets::new(self.matrix.option_count()),
             Vec::<(OptionId, Option<Colours>)>::new(),
@@ -174,14 +173,14 @@ impl Graph<'_> {
         {
             classes
                 .entry(colours[item as usize])
-                .or_insert((0, self.columns.options(item).len(), item))
+                .or_insert((0, self.columns.ids(item).len(), item))
                 .0 += 1;
         }
         let ways = |graph: &Self, colours: &Colours, item| {
             FxHashSet::from_iter(
                 graph
                     .columns
-                    .options(item)
+                    .ids(item)
                     .iter()
                     .map(|&option| colours[graph.vertex(option)]),
             )

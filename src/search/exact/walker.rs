@@ -163,7 +163,7 @@ impl<'a> Walker<'a> {
 
     /// Enters the next child of a fork whose item can still be met.
     fn take_next(&mut self, mut fork: Fork, item: ItemId) {
-        let column = self.state.tables.columns.options(item);
+        let column = self.state.tables.columns.ids(item);
         while !self.state.is_live(column[fork.cursor]) {
             fork.cursor += 1;
         }
@@ -231,7 +231,7 @@ impl<'a> Walker<'a> {
 
     /// Enters the child that takes `option`, as if the earlier ones had been visited.
     fn guess(&mut self, item: ItemId, option: OptionId, settled: usize) {
-        for &earlier in self.state.tables.columns.options(item) {
+        for &earlier in self.state.tables.columns.ids(item) {
             if earlier < option && self.state.is_live(earlier) {
                 self.state.leave(earlier);
             }

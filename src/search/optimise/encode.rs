@@ -2,7 +2,6 @@
 
 use super::program::{Lists, Program, Range};
 use crate::matrix::{Cost, Entry, Item, Matrix, OptionId, UNBOUNDED};
-use crate::search::columns::Columns;
 
 /// A matrix as a program. Its options come first, then a pair of switches for each shared colour.
 ///
@@ -46,7 +45,7 @@ impl Items {
 impl Encoding {
     /// Every cost is multiplied by `sign`.
     pub fn new(matrix: &Matrix, sign: Cost) -> Self {
-        let columns = Columns::new(matrix);
+        let columns = matrix.columns();
         let mut costs: Vec<Cost> = matrix.options().map(|id| sign * matrix.cost(id)).collect();
         let mut users = Vec::new();
         let mut items = Items {
@@ -54,7 +53,7 @@ impl Encoding {
             options_of: Lists::with_capacity(matrix.item_count(), matrix.entry_count()),
         };
         for (id, &item) in (0..).zip(matrix.items()) {
-            let uses = columns.uses(id);
+            let uses = columns.tagged(id);
             if let Item::Primary { min, max } = item {
                 let range = (min as i64, i64::try_from(max).unwrap_or(i64::MAX));
                 items.add(range, uses.map(|(id, entry)| (id, entry.weight() as i64)));

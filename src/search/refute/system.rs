@@ -4,7 +4,7 @@ use num_integer::Integer;
 
 use super::{Argument, Measure, Term};
 use crate::matrix::{Entry, ItemId, Matrix, OptionId, Problem, UNBOUNDED};
-use crate::search::{Columns, Load};
+use crate::search::Load;
 
 /// Factors stay below this, so that no sum overflows an `i128`.
 pub const LARGEST_FACTOR: i64 = 1 << 30;
@@ -111,11 +111,11 @@ fn shared_items(matrix: &Matrix) -> Vec<bool> {
     if matrix.is_plain() || matrix.items().iter().all(|item| item.is_primary()) {
         return shared;
     }
-    let columns = Columns::new(matrix);
+    let columns = matrix.columns();
     let mut seen = rustc_hash::FxHashSet::default();
     for (id, item) in (0..).zip(matrix.items()) {
         seen.clear();
-        let mut colours = columns.uses(id).map(|(_, entry)| entry.colour());
+        let mut colours = columns.tagged(id).map(|(_, entry)| entry.colour());
         shared[id as usize] =
             !item.is_primary() && colours.any(|colour| colour != 0 && !seen.insert(colour));
     }

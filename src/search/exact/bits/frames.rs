@@ -3,8 +3,7 @@
 use fearless_simd::Level;
 use rustc_hash::FxHashMap;
 
-use crate::matrix::{Entry, Item, ItemId, Matrix, OptionId};
-use crate::search::columns::Columns;
+use crate::matrix::{Entry, Item, ItemId, Lists, Matrix, OptionId};
 use crate::search::exact::cpu::pack_bits;
 
 /// The most words that one cache of bitsets holds.
@@ -79,7 +78,7 @@ impl Frame {
 pub struct Frames<'a> {
     pub stack: Vec<Frame>,
     matrix: &'a Matrix,
-    columns: Columns,
+    columns: Lists,
     primary_items: usize,
     level: Level,
     /// For a use of an item with many options, those that do not clash with it there.
@@ -96,7 +95,7 @@ impl<'a> Frames<'a> {
         Self {
             stack: vec![root],
             matrix,
-            columns: Columns::new(matrix),
+            columns: matrix.columns(),
             primary_items,
             level,
             spared: FxHashMap::default(),
@@ -105,7 +104,7 @@ impl<'a> Frames<'a> {
 
     /// How many words the primary columns span, for each word of a bitset.
     pub fn band(&self) -> usize {
-        let columns = (0..self.primary_items as ItemId).map(|item| self.columns.options(item));
+        let columns = (0..self.primary_items as ItemId).map(|item| self.columns.ids(item));
         let spans = columns.filter_map(|options| Some(options.last()? - options.first()?));
         let options = self.matrix.option_count().max(1);
         spans
@@ -201,11 +200,11 @@ impl<'a> Frames<'a> {
             Item::Primary { .. } => return,
             Item::Secondary => entry.colour() != 0,
         };
-        let uses = self.columns.uses(entry.item);
+        let uses = self.columns.tagged(entry.item);
         let is_short = 4 * uses.len() <= friends.len();
         let strike = |bits: &mut [u64]| {
             for (option, other) in uses {
-                let clashes = !shares || other != entry;
+                let clashes = !shares || other != entry.tag;
                 bits[option as usize / 64] &= !(u64::from(clashes) << (option % 64));
             }
         };
@@ -248,7 +247,7 @@ impl<'a> Frames<'a> {
             let source = &outer.columns.bits[item * outer.words..];
             pack_bits(self.level, source, &inner.kept, column);
         } else {
-            for &option in self.columns.options(item as ItemId) {
+            for &option in self.columns.ids(item as ItemId) {
                 column[option as usize / 64] |= 1 << (option % 64);
             }
         }

@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::matrix::{Item, ItemId, Matrix, OptionId};
-use crate::search::columns::Columns;
+use crate::matrix::{Item, ItemId, Lists, Matrix, OptionId};
 
 /// One stage of a sweep: it covers the pivot if that is still open, or else has one optional option.
 pub struct Stage {
@@ -14,7 +13,7 @@ pub struct Stage {
 
 /// The stages of the narrowest of several orders.
 pub fn stages(matrix: &Matrix) -> Vec<Stage> {
-    let columns = Columns::new(matrix);
+    let columns = matrix.columns();
     let farthest = |distances: &[f64]| {
         (0..)
             .zip(distances)
@@ -40,12 +39,12 @@ pub fn stages(matrix: &Matrix) -> Vec<Stage> {
         .unwrap_or_default()
 }
 
-fn staged(matrix: &Matrix, columns: &Columns, order: &[ItemId]) -> Vec<Stage> {
+fn staged(matrix: &Matrix, columns: &Lists, order: &[ItemId]) -> Vec<Stage> {
     let is_pivot = |item: &ItemId| matrix.item(*item) == Item::EXACTLY_ONCE;
     let (mut is_placed, mut stages) = (vec![false; matrix.option_count()], Vec::new());
     for item in order {
         let own = columns
-            .options(*item)
+            .ids(*item)
             .iter()
             .filter(|&&option| is_pivot(item) || !matrix.items_of(option).iter().any(is_pivot));
         let options = Vec::from_iter(
@@ -106,7 +105,7 @@ fn breadth(matrix: &Matrix, stages: &[Stage]) -> f64 {
     widths.map(|width: i32| 1.5f64.powi(width.min(1000))).sum()
 }
 
-fn distances(matrix: &Matrix, columns: &Columns, start: ItemId) -> Vec<f64> {
+fn distances(matrix: &Matrix, columns: &Lists, start: ItemId) -> Vec<f64> {
     let (mut distances, mut is_seen) = (
         vec![-1.0; matrix.item_count()],
         vec![false; matrix.option_count()],
@@ -115,7 +114,7 @@ fn distances(matrix: &Matrix, columns: &Columns, start: ItemId) -> Vec<f64> {
     distances[start as usize] = 0.0;
     while let Some(item) = queue.pop_front() {
         for &option in columns
-            .options(item)
+            .ids(item)
             .iter()
             .filter(|&&option| !std::mem::replace(&mut is_seen[option as usize], true))
         {
@@ -131,7 +130,7 @@ fn distances(matrix: &Matrix, columns: &Columns, start: ItemId) -> Vec<f64> {
 }
 
 /// Averages places with their neighbours', which leaves the matrix's longest direction, from -1 to 1.
-fn smoothed(matrix: &Matrix, columns: &Columns, mut places: Vec<f64>) -> Vec<f64> {
+fn smoothed(matrix: &Matrix, columns: &Lists, mut places: Vec<f64>) -> Vec<f64> {
     for _ in 0..(2_000_000 / matrix.entry_count().max(1)).clamp(2, 100) {
         let mean = |ids: &[u32], values: &[f64]| {
             ids.iter().map(|&id| values[id as usize]).sum::<f64>() / ids.len().max(1) as f64
@@ -142,7 +141,7 @@ fn smoothed(matrix: &Matrix, columns: &Columns, mut places: Vec<f64>) -> Vec<f64
                 .map(|option| mean(matrix.items_of(option), &places)),
         );
         places = (0..places.len() as ItemId)
-            .map(|item| mean(columns.options(item), &centres))
+            .map(|item| mean(columns.ids(item), &centres))
             .collect();
         let (least, most) = places
             .iter()
@@ -164,9 +163,9 @@ fn sorted_by(places: &[f64], grain: f64) -> Vec<ItemId> {
 }
 
 /// Takes next the item with the fewest options undecided, and of those the one met first.
-fn greedy(matrix: &Matrix, columns: &Columns, first: ItemId) -> Vec<ItemId> {
+fn greedy(matrix: &Matrix, columns: &Lists, first: ItemId) -> Vec<ItemId> {
     let items = matrix.item_count() as ItemId;
-    let mut undecided = Vec::from_iter((0..items).map(|item| columns.options(item).len()));
+    let mut undecided = Vec::from_iter((0..items).map(|item| columns.ids(item).len()));
     let (mut met, mut is_placed) = (
         vec![usize::MAX; undecided.len()],
         vec![false; matrix.option_count()],
@@ -181,7 +180,7 @@ fn greedy(matrix: &Matrix, columns: &Columns, first: ItemId) -> Vec<ItemId> {
         }
         order.push(item);
         for &option in columns
-            .options(item)
+            .ids(item)
             .iter()
             .filter(|&&option| !std::mem::replace(&mut is_placed[option as usize], true))
         {

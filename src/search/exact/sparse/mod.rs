@@ -8,13 +8,12 @@ use margins::Margins;
 pub use margins::{CLOSED, TIGHT};
 
 use super::tree::{Decision, Work};
-use crate::matrix::{Entry, Item, ItemId, Matrix, OptionId};
-use crate::search::columns::Columns;
+use crate::matrix::{Item, ItemId, Lists, Matrix, OptionId, Tag};
 
 /// What all threads share. Every option of the matrix fits under its ceilings.
 pub struct Tables<'a> {
     pub matrix: &'a Matrix,
-    pub columns: Columns,
+    pub columns: Lists,
     /// The matrix without its secondary entries.
     primary: Matrix,
     heaviest: Vec<u64>,
@@ -35,7 +34,7 @@ impl<'a> Tables<'a> {
         }
         Self {
             matrix,
-            columns: Columns::new(matrix),
+            columns: matrix.columns(),
             primary,
             heaviest,
         }
@@ -134,7 +133,7 @@ impl<'a> State<'a> {
     }
 
     pub fn live_options(&self, item: ItemId) -> impl Iterator<Item = OptionId> + Clone {
-        let options = self.tables.columns.options(item).iter().copied();
+        let options = self.tables.columns.ids(item).iter().copied();
         options.filter(|&option| self.is_live(option))
     }
 
@@ -194,7 +193,7 @@ impl<'a> State<'a> {
                     match max - before - entry.weight() {
                         0 => self.kill_column(entry.item),
                         room if room < heaviest[entry.item as usize] => {
-                            self.kill_uses(columns.uses(entry.item), |use_| use_.weight() > room);
+                            self.kill_uses(columns.tagged(entry.item), |use_| use_.weight() > room);
                         }
                         _ => {}
                     }
@@ -204,7 +203,7 @@ impl<'a> State<'a> {
                     match entry.colour() {
                         0 => self.kill_column(entry.item),
                         _ if before > 0 => {}
-                        _ => self.kill_uses(columns.uses(entry.item), |use_| use_ != entry),
+                        _ => self.kill_uses(columns.tagged(entry.item), |use_| use_ != entry.tag),
                     }
                 }
             }
@@ -232,7 +231,7 @@ impl<'a> State<'a> {
 
     #[inline]
     fn kill_column(&mut self, item: ItemId) {
-        let options = self.tables.columns.options(item);
+        let options = self.tables.columns.ids(item);
         self.work += options.len() as Work;
         let (live, killed, mut count) =
             (&mut self.live[..], &mut self.killed[..], self.killed_count);
@@ -245,8 +244,8 @@ impl<'a> State<'a> {
 
     fn kill_uses(
         &mut self,
-        uses: impl ExactSizeIterator<Item = (OptionId, Entry)>,
-        is_doomed: impl Fn(Entry) -> bool,
+        uses: impl ExactSizeIterator<Item = (OptionId, Tag)>,
+        is_doomed: impl Fn(Tag) -> bool,
     ) {
         self.work += 2 * uses.len() as Work;
         for (option, entry) in uses {
@@ -306,7 +305,7 @@ impl<'a> State<'a> {
         };
         while let Some(&item) = self.tight.get(next) {
             next += 1;
-            let mut options = self.tables.columns.options(item).iter();
+            let mut options = self.tables.columns.ids(item).iter();
             while self.margin(item) == TIGHT
                 && let Some(&option) = options.find(|&&option| self.is_live(option))
             {

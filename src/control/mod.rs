@@ -1,7 +1,13 @@
 //! Stopping a run from outside, and watching its progress.
 
+mod budget;
+mod host;
+
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::Instant;
+use std::time::Duration;
+
+pub use budget::{Budget, MILLISECOND, Work};
+pub use host::{Host, System};
 
 /// Why a run ended before its answer was known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,18 +33,53 @@ pub struct Progress {
 }
 
 /// A handle shared by every phase and thread of one run.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone)]
 pub struct Control {
+    host: Arc<dyn Host>,
     stop: Arc<OnceLock<Stop>>,
     /// The stop of a wider run that this one is a part of.
     outer: Option<Arc<OnceLock<Stop>>>,
-    deadline: Option<Instant>,
+    /// By the host's clock.
+    deadline: Option<Duration>,
     progress: Arc<Mutex<Progress>>,
 }
 
+impl Default for Control {
+    fn default() -> Self {
+        Self::new(Arc::new(System))
+    }
+}
+
+impl std::fmt::Debug for Control {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let mut fields = formatter.debug_struct("Control");
+        fields.field("stop", &self.stop).finish_non_exhaustive()
+    }
+}
+
 impl Control {
-    /// A control for one step of this run: it stops when the run does, or at `deadline`.
-    pub fn until(&self, deadline: Instant) -> Self {
+    pub fn new(host: Arc<dyn Host>) -> Self {
+        Self {
+            host,
+            stop: Arc::default(),
+            outer: None,
+            deadline: None,
+            progress: Arc::default(),
+        }
+    }
+
+    pub fn host(&self) -> &dyn Host {
+        &*self.host
+    }
+
+    /// The time since some fixed moment.
+    pub fn now(&self) -> Duration {
+        self.host.now()
+    }
+
+    /// A control for one step of this run: it stops when the run does, or once `time` has passed.
+    pub fn within(&self, time: Duration) -> Self {
+        let deadline = self.now().saturating_add(time);
         Self {
             deadline: Some(self.deadline.map_or(deadline, |own| own.min(deadline))),
             ..self.clone()
@@ -58,7 +99,7 @@ impl Control {
         Self {
             outer: Some(self.stop.clone()),
             deadline: self.deadline,
-            ..Self::default()
+            ..Self::new(self.host.clone())
         }
     }
 
@@ -74,7 +115,7 @@ impl Control {
             self.deadline,
         ) {
             (Some(&reason), _) => Err(reason),
-            (None, Some(deadline)) if Instant::now() >= deadline => Err(Stop::Timeout),
+            (None, Some(deadline)) if self.now() >= deadline => Err(Stop::Timeout),
             _ => Ok(()),
         }
     }
