@@ -378,7 +378,14 @@ impl State {
                     need,
                     |option, reference, index| {
                         options.push(option);
-                        origins.push(crate::model::Origin::new(statement.span, reference, index));
+                        let declared =
+                            &names.option_families[names.batch(option).0.family].read_from;
+                        origins.push(crate::model::Origin::new(
+                            statement.span,
+                            reference,
+                            index,
+                            declared,
+                        ));
                     },
                 )
             };

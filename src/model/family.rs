@@ -7,6 +7,7 @@ use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
 
 use super::atoms::Atom;
+use super::origin::Extents;
 use crate::source::Span;
 
 const ABSENT: u32 = u32::MAX;
@@ -16,6 +17,7 @@ pub struct Family {
     pub name: String,
     /// How many values an index has, and the REF that settled it.
     pub arity: Option<(usize, Span)>,
+    pub read_from: Extents,
     /// The members' indices, end to end.
     indices: Vec<Atom>,
     /// Each member's item or option id.

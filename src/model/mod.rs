@@ -3,12 +3,14 @@
 pub mod atoms;
 pub mod family;
 pub mod names;
+mod origin;
 pub mod picture;
 
 use std::sync::Arc;
 
 pub use crate::syntax::ast::Mode;
 pub use names::{Bounds, Name, PlainNames, StatementSize};
+pub use origin::Origin;
 pub use picture::{Axis, Mark, Picture, Region};
 
 use crate::matrix::{Cost, Item, ItemId, OptionId, Problem, UNBOUNDED};
@@ -29,29 +31,6 @@ pub struct Model {
     pub forbid_origins: Vec<Origin>,
     /// `None` for a plain matrix.
     pub state: Option<Box<crate::compile::State>>,
-}
-
-/// Why an option is given or forbidden.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Origin {
-    /// The REF that named it.
-    pub reference: Span,
-    /// Where the last value of its index was read, such as a puzzle's or a table's cell.
-    pub data: Option<Span>,
-}
-
-impl Origin {
-    #[inline]
-    pub fn new(statement: Span, reference: Span, index: &[Value]) -> Self {
-        Self {
-            reference,
-            data: index
-                .iter()
-                .rev()
-                .filter_map(Value::origin)
-                .find(|&origin| !statement.holds(origin)),
-        }
-    }
 }
 
 impl Model {

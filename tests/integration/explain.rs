@@ -123,3 +123,27 @@ fn a_conflict_that_counting_misses_is_made_minimal() {
         .stdout_has("is minimal");
     assert!(!output.stdout.contains("vertex[4]"), "{}", output.stdout);
 }
+
+#[test]
+fn a_forbid_is_labelled_on_the_data_that_singles_it_out() {
+    let declarations = "let shifts = [r.shift for r in load(\"shifts.csv\")]
+        let off = load(\"off.csv\")
+        item minutes[[\"B\"]] at least 1440
+        option work[\"B\", d, s] for d in 0..2, s in shifts { minutes[\"B\"] * 480 }\n";
+    for forbid in [
+        "forbid work[r.name, number(r.day), shifts] for r in off",
+        "forbid work[r.name, number(r.day), s] for s in shifts, r in off",
+        "forbid work[r.name, 1, s] for r in off, s in shifts",
+    ] {
+        let output = Coverc::new()
+            .file("shifts.csv", "shift,mins\nE,480\n")
+            .file("off.csv", "name,day\nB,1\n")
+            .file("rota.cover", format!("{declarations}{forbid}"))
+            .run(&["explain", "rota.cover", "--format", "json"])
+            .exits(1);
+        let labels = &output.json()["reason"]["labels"];
+        assert_eq!(labels[0]["location"]["file"], "off.csv", "{forbid}");
+        assert_eq!(labels[0]["location"]["line"], 2, "{forbid}");
+        assert!(!labels.to_string().contains("shifts.csv"), "{forbid}");
+    }
+}

@@ -122,6 +122,7 @@ impl Index {
         if width != self.values.len() {
             return Err(self.wrong_width(family, span, first));
         }
+        family.read_from.include(&self.values);
         self.atoms.clear();
         self.atoms
             .extend(self.values.iter().map(|value| atoms.add(value)));
