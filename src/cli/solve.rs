@@ -10,7 +10,7 @@ use super::run::Run;
 use super::{Abort, Exit, terminal, units};
 use crate::control::Stop;
 use crate::model::Model;
-use crate::query::explain::{SHORT_BUDGET, explain};
+use crate::query::explain::explain_in_passing;
 use crate::query::{Outcome, Solver, Status, Viewer, Wanted};
 use crate::report::{Format, Page, Printer, standing};
 use crate::search::Settings;
@@ -115,12 +115,14 @@ pub fn print_solutions(
     printed?;
     run.stats.searched(&settings.control);
     run.stats.add("solutions", grouped(outcome.found));
-    if outcome.verdict.status == Status::Unsolvable {
-        run.watch.finish();
-        terminal::report(&explain(model, settings, SHORT_BUDGET), &model.sources);
-    }
+    let searched = run.watch.started.elapsed();
     printer.end(Some(model), &outcome, &mut page);
-    conclude(run, Some(model), &outcome, several, page)
+    let exit = conclude(run, Some(model), &outcome, several, page)?;
+    if outcome.verdict.status == Status::Unsolvable {
+        let reason = explain_in_passing(model, settings, searched);
+        terminal::report(&reason, &model.sources);
+    }
+    Ok(exit)
 }
 
 fn stopped_compiling(run: Run, stop: Stop) -> Result<Exit, Abort> {

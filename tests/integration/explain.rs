@@ -1,7 +1,7 @@
 //! Reasons for "no solution".
 
 use crate::conformance::specs_in;
-use crate::run::{Coverc, repo_path};
+use crate::run::{Coverc, Output, repo_path};
 
 #[test]
 fn each_reason_names_the_guilty_and_spares_the_rest() {
@@ -146,4 +146,51 @@ fn a_forbid_is_labelled_on_the_data_that_singles_it_out() {
         assert_eq!(labels[0]["location"]["line"], 2, "{forbid}");
         assert!(!labels.to_string().contains("shifts.csv"), "{forbid}");
     }
+}
+
+fn explain(spec: &str) -> Output {
+    Coverc::new().stdin(spec).run(&["explain", "-"]).exits(1)
+}
+
+#[test]
+fn a_count_names_what_rules_out_the_options_that_would_break_it() {
+    explain(
+        "item a, b, c\nitem hours at most 5\noption ab { a, b }\noption bc { b, c }
+        option ca { c, a }\noption solo { a, hours * 6 }",
+    )
+    .stdout_has("every option that is left adds a multiple of 2 to a, b and c")
+    .stdout_has("solo is too much for hours")
+    .stdout_has("hours: at most 5");
+}
+
+#[test]
+fn counts_are_whole_numbers_in_the_users_units() {
+    explain(
+        "item cell[box(2, 2)], domino
+        option for spot in placements(shape(\"##\"), box(2, 2)) { cell[spot], domino }",
+    )
+    .stdout_has("need 4 in all, and domino leaves room for only 2")
+    .stdout_has("room in domino, counted 2 times");
+    explain(
+        "item day[1..2] at most 1\nitem minutes at least 1440
+        option work[d, s] for d in 1..2, s in 1..2 { day[d], minutes * 480 }",
+    )
+    .stdout_has("minutes needs 1440 in all, and day[1] and day[2] leave room for only 960")
+    .stdout_has("each counted 480 times");
+}
+
+#[test]
+fn solve_gives_its_verdict_first_and_a_fix_only_if_it_is_small() {
+    let spec = "item guest[1..9]\nsecondary item seat[1..2]
+        option sit[g, s] for g in 1..9, s in 1..2 { guest[g], seat[s] }";
+    explain(spec).stdout_has("nearest fix: leave 7 items uncovered");
+
+    let coverc = Coverc::new().file("seats.cover", spec);
+    let log = std::fs::File::create(coverc.path("log")).unwrap();
+    let mut command = coverc.command(&["solve", "seats.cover"]);
+    command.stdout(log.try_clone().unwrap()).stderr(log);
+    assert_eq!(command.status().unwrap().code(), Some(1));
+    let log = std::fs::read_to_string(coverc.path("log")).unwrap();
+    assert!(log.starts_with("no solution\nerror[unsolvable]"), "{log}");
+    assert!(!log.contains("nearest fix"), "{log}");
 }

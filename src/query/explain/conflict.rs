@@ -1,84 +1,69 @@
 //! A small set of items, givens and forbids that cannot hold together.
+//!
+//! Constraints are dropped for as long as the rest have no solution. Dropping one only adds
+//! solutions, so a constraint that is needed once is needed in every smaller set.
 
 use std::time::Duration;
 
 use indexmap::IndexSet;
 
 use super::briefly;
-use super::phrases::{items, label_items, label_settled, options, unsolvable};
-use crate::matrix::{Goal, Item, ItemId, Matrix, OptionId, Problem};
+use super::core::Core;
+use super::phrases::{items, label_items, label_settled, listing, options, unsolvable};
+use crate::matrix::{ItemId, OptionId, Problem};
 use crate::model::Model;
 use crate::search::{Settings, any_cover};
 use crate::source::{Diagnostic, plural};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Rule {
+enum Constraint {
     Given(OptionId),
     Forbid(OptionId),
     Item(ItemId),
 }
 
-/// The problem with only these rules. Options that help no floor are left out, unless given.
-fn restricted(problem: &Problem, rules: &[Rule]) -> Problem {
-    let (whole, mut matrix) = (&*problem.matrix, Matrix::default());
-    let (mut ids, mut is_given, mut is_forbidden) = (
-        vec![None; whole.item_count()],
-        vec![false; whole.option_count()],
-        vec![false; whole.option_count()],
-    );
-    for &rule in rules {
-        match rule {
-            Rule::Item(item) => ids[item as usize] = Some(matrix.add_item(whole.item(item))),
-            Rule::Given(option) => is_given[option as usize] = true,
-            Rule::Forbid(option) => is_forbidden[option as usize] = true,
-        }
-    }
-    let has_floor = |&item: &ItemId| {
-        ids[item as usize].is_some() && matches!(whole.item(item), Item::Primary { min: 1.., .. })
-    };
-    let mut given = Vec::new();
-    for option in whole
-        .options()
-        .filter(|&option| !is_forbidden[option as usize])
-    {
-        if is_given[option as usize] || whole.items_of(option).iter().any(has_floor) {
-            let id = matrix.add_option(
-                whole
-                    .entries(option)
-                    .filter_map(|entry| Some(entry.on(ids[entry.item as usize]?))),
-                1,
-            );
-            given.extend(is_given[option as usize].then_some(id));
-        }
-    }
-    Problem {
-        given,
-        ..Problem::new(matrix, Goal::Any)
-    }
+pub struct Conflict {
+    /// `None` if nothing could be dropped in the time.
+    core: Option<Core>,
+    pub is_minimal: bool,
 }
 
-/// Drops rules, many at a time and then one by one, while the rest stay unsolvable. Says whether
-/// each rule that is left was shown to be needed.
-fn shrink(problem: &Problem, rules: &mut Vec<Rule>, settings: &Settings) -> bool {
-    let (mut size, mut patience) = (rules.len().div_ceil(2), Duration::from_millis(20));
+fn core_of(constraints: &[Constraint]) -> Core {
+    let mut core = Core::default();
+    for &constraint in constraints {
+        match constraint {
+            Constraint::Given(option) => core.given.insert(option),
+            Constraint::Forbid(option) => core.forbidden.insert(option),
+            Constraint::Item(item) => core.items.insert(item),
+        };
+    }
+    core
+}
+
+/// Drops constraints, many at a time and then one by one. Says whether each that is left was
+/// shown to be needed.
+fn shrink(problem: &Problem, kept: &mut Vec<Constraint>, settings: &Settings) -> bool {
+    let mut size = kept.len().div_ceil(2);
+    let mut patience = Duration::from_millis(20);
     let mut needed = IndexSet::new();
     loop {
-        let (mut start, mut is_sure) = (0, true);
-        while start < rules.len() {
+        let mut start = 0;
+        let mut is_sure = true;
+        while start < kept.len() {
             if settings.control.check().is_err() {
                 return false;
             }
-            let end = (start + size).min(rules.len());
-            if size == 1 && needed.contains(&rules[start]) {
+            let end = (start + size).min(kept.len());
+            if size == 1 && needed.contains(&kept[start]) {
                 start = end;
                 continue;
             }
-            let rest = [&rules[..start], &rules[end..]].concat();
-            match any_cover(&restricted(problem, &rest), &briefly(settings, patience)) {
-                Ok(None) => *rules = rest,
+            let rest = [&kept[..start], &kept[end..]].concat();
+            match any_cover(&core_of(&rest).alone(problem), &briefly(settings, patience)) {
+                Ok(None) => *kept = rest,
                 outcome => {
                     is_sure &= outcome.is_ok();
-                    needed.extend((size == 1 && outcome.is_ok()).then_some(rules[start]));
+                    needed.extend((size == 1 && outcome.is_ok()).then_some(kept[start]));
                     start = end;
                 }
             }
@@ -86,73 +71,57 @@ fn shrink(problem: &Problem, rules: &mut Vec<Rule>, settings: &Settings) -> bool
         match (size, is_sure) {
             (..=1, true) => return true,
             (1, false) => patience *= 8,
-            _ => size = size.div_ceil(2).min(rules.len().div_ceil(2)),
+            _ => size = size.div_ceil(2).min(kept.len().div_ceil(2)),
         }
     }
 }
 
-/// The conflict, and whether it is minimal. The model has no cover, and no given is forbidden.
-pub fn smallest(model: &Model, settings: &Settings) -> (Diagnostic, bool) {
+/// The model has no cover, and no given is forbidden.
+pub fn smallest(model: &Model, settings: &Settings) -> Conflict {
     let problem = &model.problem;
-    let settled = problem
-        .given
-        .iter()
-        .copied()
-        .map(Rule::Given)
-        .chain(problem.forbidden.iter().copied().map(Rule::Forbid));
-    let mut rules = Vec::from_iter(
-        IndexSet::<Rule>::from_iter(settled)
-            .into_iter()
-            .chain((0..problem.matrix.item_count() as ItemId).map(Rule::Item)),
-    );
-    let before = rules.len();
-    let is_minimal = shrink(
-        problem,
-        &mut rules,
-        &Settings {
-            threads: 1,
-            ..settings.clone()
-        },
-    );
-    if !is_minimal && rules.len() == before {
-        let error = unsolvable("the search ruled out every combination of options")
-            .note("no smaller reason was found in the time");
-        return (
-            error.help("`coverc explain` with a long `--timeout` looks further"),
-            false,
-        );
+    let given = problem.given.iter().copied().map(Constraint::Given);
+    let forbidden = problem.forbidden.iter().copied().map(Constraint::Forbid);
+    let items = (0..problem.matrix.item_count() as ItemId).map(Constraint::Item);
+    let all = IndexSet::<Constraint>::from_iter(given.chain(forbidden).chain(items));
+    let mut kept = Vec::from_iter(all.iter().copied());
+    let settings = Settings {
+        threads: 1,
+        ..settings.clone()
+    };
+    let is_minimal = shrink(problem, &mut kept, &settings);
+    Conflict {
+        core: (is_minimal || kept.len() < all.len()).then(|| core_of(&kept)),
+        is_minimal,
     }
-    let (mut ids, mut given, mut forbidden) = (Vec::new(), Vec::new(), Vec::new());
-    for rule in rules {
-        match rule {
-            Rule::Item(item) => ids.push(item),
-            Rule::Given(option) => given.push(option),
-            Rule::Forbid(option) => forbidden.push(option),
-        }
-    }
-    let counts = [
-        (ids.len(), "item"),
-        (given.len(), "given"),
-        (forbidden.len(), "forbidden option"),
+}
+
+pub fn describe(model: &Model, conflict: &Conflict) -> Diagnostic {
+    let Some(core) = &conflict.core else {
+        return unsolvable("the search ruled out every combination of options")
+            .note("no smaller reason was found in the time")
+            .help("`coverc explain` with a long `--timeout` looks further");
+    };
+    let [ids, given, forbidden] =
+        [&core.items, &core.given, &core.forbidden].map(|ids| Vec::from_iter(ids.iter().copied()));
+    let kinds = [
+        (ids.len(), "item", "items", items(model, &ids)),
+        (given.len(), "given", "given", options(model, &given)),
+        (
+            forbidden.len(),
+            "forbidden option",
+            "forbidden",
+            options(model, &forbidden),
+        ),
     ];
-    let counts = Vec::from_iter(
-        counts
-            .into_iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, noun)| plural(count as u64, noun)),
-    );
-    let mut error = unsolvable(format!(
-        "{} cannot all hold",
-        super::listing(counts.into_iter(), 3)
-    ))
-    .note(format!("items: {}", items(model, &ids)));
-    for (title, own) in [("given", &given), ("forbidden", &forbidden)]
-        .into_iter()
-        .filter(|(_, own)| !own.is_empty())
-    {
-        error = error.note(format!("{title}: {}", options(model, own)));
+    let kinds = Vec::from_iter(kinds.into_iter().filter(|kind| kind.0 > 0));
+    let counts = kinds
+        .iter()
+        .map(|&(count, noun, ..)| plural(count as u64, noun));
+    let mut error = unsolvable(format!("{} cannot all hold", listing(counts, kinds.len())));
+    for (.., title, names) in &kinds {
+        error = error.note(format!("{title}: {names}"));
     }
-    error = error.note(match is_minimal {
+    error = error.note(match conflict.is_minimal {
         true => {
             "this set is minimal: it has no solution by itself, and without any one of them it has"
         }
@@ -160,9 +129,7 @@ pub fn smallest(model: &Model, settings: &Settings) -> (Diagnostic, bool) {
             "this set has no solution by itself; time ran out before it could be made any smaller"
         }
     });
-    (
-        label_items(label_settled(error, model, &given, &forbidden), model, &ids)
-            .help("relax one of these, or add an option for one of the items"),
-        is_minimal,
-    )
+    error = label_settled(error, model, &given, &forbidden);
+    label_items(error, model, &ids)
+        .help("relax one of these, or add an option for one of the items")
 }

@@ -1,190 +1,105 @@
 //! The reasons that take no reasoning: givens that clash, and an item with too few options.
 
-use indexmap::IndexSet;
-use rustc_hash::FxHashSet;
-
-use super::phrases::{label_items, label_settled, options, rule, unsolvable};
-use crate::matrix::{Entry, ItemId, Matrix, OptionId};
+use super::core::Core;
+use super::phrases::{
+    bounds, items, label_items, label_settled, options, tell_ruled_out, unsolvable,
+};
+use super::settled::{Clash, Settled};
+use crate::matrix::{Entry, Item, ItemId, OptionId};
 use crate::model::Model;
-use crate::search::Load;
 use crate::source::Diagnostic;
 
-fn entry_on(matrix: &Matrix, option: OptionId, item: ItemId) -> Option<Entry> {
-    matrix.entries(option).find(|entry| entry.item == item)
-}
+/// The compiler may cut a weight down to this, or to just past the item's ceiling.
+const CAPPED_WEIGHT: u64 = 1 << 32;
 
-/// What the givens have done to the items.
-pub struct Givens {
-    pub options: IndexSet<OptionId>,
-    loads: Vec<Load>,
-}
-
-impl Givens {
-    /// Fails with the first given that does not fit, and its entry.
-    pub fn of(model: &Model) -> Result<Self, (Self, OptionId, Entry)> {
-        let matrix = &model.problem.matrix;
-        let mut givens = Self {
-            options: IndexSet::new(),
-            loads: matrix.items().iter().map(|&item| Load::of(item)).collect(),
-        };
-        for &option in IndexSet::<OptionId>::from_iter(model.problem.given.iter().copied()).iter() {
-            if let Some(entry) = givens.obstacle(matrix, option) {
-                return Err((givens, option, entry));
-            }
-            givens.options.insert(option);
-            matrix.entries(option).for_each(|entry| {
-                givens.loads[entry.item as usize] = givens.loads[entry.item as usize].with(entry)
-            });
+pub fn clash(model: &Model, clash: &Clash) -> Diagnostic {
+    match clash {
+        &Clash::Forbidden(option) => {
+            let name = model.option_label(option);
+            let error = unsolvable(format!("{name} is both given and forbidden"));
+            label_settled(error, model, &[option], &[option]).help("remove one of the two")
         }
-        Ok(givens)
-    }
-
-    /// An entry of the option for which the givens leave no room.
-    pub fn obstacle(&self, matrix: &Matrix, option: OptionId) -> Option<Entry> {
-        matrix
-            .entries(option)
-            .find(|&entry| !self.loads[entry.item as usize].admits(entry))
-    }
-
-    /// The givens that stand in the way of an entry.
-    pub fn rivals(&self, matrix: &Matrix, entry: Entry) -> Vec<OptionId> {
-        let users = self
-            .options
-            .iter()
-            .copied()
-            .filter(|&given| entry_on(matrix, given, entry.item).is_some());
-        users
-            .take(if matrix.item(entry.item).is_primary() {
-                usize::MAX
-            } else {
-                1
-            })
-            .collect()
+        Clash::Crowded { item, givens } => {
+            let name = model.item_name(*item);
+            let culprits = options(model, givens);
+            let error = unsolvable(match givens.len() {
+                1 => format!("the given {culprits} is too much for {name}"),
+                _ => format!("the givens {culprits} clash on {name}"),
+            });
+            let error = error.note(overload(model, *item, givens));
+            let error = label_settled(error, model, givens, &[]);
+            label_items(error, model, &[*item]).help("change or remove one of them")
+        }
     }
 }
 
-pub fn clash(model: &Model) -> Option<Diagnostic> {
-    let (problem, matrix) = (&model.problem, &*model.problem.matrix);
-    let forbidden = FxHashSet::from_iter(&problem.forbidden);
-    if let Some(&option) = problem
-        .given
-        .iter()
-        .find(|option| forbidden.contains(option))
-    {
-        let error = unsolvable(format!(
-            "{} is both given and forbidden",
-            model.option_label(option)
-        ));
-        return Some(
-            label_settled(error, model, &[option], &[option]).help("remove one of the two"),
+/// What the givens do to the item that they clash on.
+fn overload(model: &Model, item: ItemId, givens: &[OptionId]) -> String {
+    let matrix = &*model.problem.matrix;
+    let entries = givens.iter().flat_map(|&given| matrix.entries(given));
+    let uses: Vec<Entry> = entries.filter(|entry| entry.item == item).collect();
+    if matrix.item(item).is_primary() {
+        let total: u64 = uses.iter().map(|entry| entry.weight()).sum();
+        let amount = match total < CAPPED_WEIGHT {
+            true => model.weight(item, total).to_string(),
+            false => "more than that".into(),
+        };
+        let subject = if uses.len() == 1 {
+            "it puts"
+        } else {
+            "they put"
+        };
+        let name = model.item_name(item);
+        return format!(
+            "{name} takes {}, and {subject} {amount} on it",
+            bounds(model, item)
         );
     }
-    let (givens, option, entry) = Givens::of(model).err()?;
-    let (mut all, name) = (givens.rivals(matrix, entry), model.item_name(entry.item));
-    all.push(option);
-    let uses = Vec::from_iter(
-        all.iter()
-            .filter_map(|&given| entry_on(matrix, given, entry.item)),
-    );
-    let detail = match matrix.item(entry.item).is_primary() {
-        true => format!(
-            "together they put {} on it, and it takes {}",
-            model.weight(
-                entry.item,
-                uses.iter().map(|entry| entry.weight()).sum::<u64>()
-            ),
-            rule(model, entry.item)
-        ),
-        false if uses.iter().all(|entry| entry.colour() != 0) => format!(
+    match uses[..] {
+        [first, second] if first.colour() != 0 && second.colour() != 0 => format!(
             "they give it the colours {} and {}",
-            model.colour(uses[0].colour()),
-            model.colour(entry.colour())
+            model.colour(first.colour()),
+            model.colour(second.colour())
         ),
-        false => "only one option may use it".into(),
-    };
-    let message = match all.len() {
-        1 => format!("the given {} is too much for {name}", options(model, &all)),
-        _ => format!("the givens {} clash on {name}", options(model, &all)),
-    };
-    let error = label_settled(unsolvable(message).note(detail), model, &all, &[]);
-    Some(label_items(error, model, &[entry.item]).help("change or remove one of them"))
+        _ => "an option that uses it with no colour shares it with no other".into(),
+    }
 }
 
-/// The item with too few options that takes the fewest givens and forbids to explain.
-pub fn starved(model: &Model) -> Option<Diagnostic> {
-    let (matrix, givens) = (&*model.problem.matrix, Givens::of(model).ok()?);
-    let (columns, forbidden) = (
-        matrix.columns(),
-        FxHashSet::from_iter(model.problem.forbidden.iter().copied()),
-    );
-    let is_live = Vec::from_iter(matrix.options().map(|option| {
-        givens.options.contains(&option)
-            || !forbidden.contains(&option) && givens.obstacle(matrix, option).is_none()
-    }));
-    let supply = |item| {
-        columns
-            .tagged(item)
-            .filter(|(option, _)| is_live[*option as usize])
-            .map(|(_, entry)| entry.weight())
-            .sum::<u64>()
+/// Of the items whose options cannot meet them, the one with the fewest options to account for.
+pub fn starved(model: &Model, settled: &Settled) -> Option<Diagnostic> {
+    let matrix = &*model.problem.matrix;
+    let columns = matrix.columns();
+    let is_out = Vec::from_iter(matrix.options().map(|option| settled.is_ruled_out(option)));
+    let supply = |item: ItemId| -> u64 {
+        let live = columns.tagged(item).filter(|use_| !is_out[use_.0 as usize]);
+        live.map(|(_, tag)| tag.weight()).sum()
     };
-    let is_short = |item: &ItemId| matches!(matrix.item(*item), crate::matrix::Item::Primary { min, .. } if supply(*item) < min);
-    let starved = Vec::from_iter((0..matrix.item_count() as ItemId).filter(is_short));
-    let &item = starved
-        .iter()
-        .min_by_key(|&&item| columns.ids(item).len())?;
-    let lost = columns
-        .ids(item)
-        .iter()
-        .copied()
-        .filter(|&option| !is_live[option as usize]);
-    let (barred, crowded): (Vec<_>, Vec<_>) = lost.partition(|option| forbidden.contains(option));
+    let is_short = |&item: &ItemId| matches!(matrix.item(item), Item::Primary { min, .. } if supply(item) < min);
+    let mut short = Vec::from_iter((0..matrix.item_count() as ItemId).filter(is_short));
+    let item = *short.iter().min_by_key(|&&item| columns.ids(item).len())?;
+    short.retain(|&other| other != item);
+
+    let mut core = Core::default();
+    core.items.insert(item);
+    let users = columns.ids(item).iter().copied();
+    let lost = settled.blame(users.filter(|&option| is_out[option as usize]), &mut core);
     let name = model.item_name(item);
     let mut error = unsolvable(match supply(item) {
-        0 if columns.ids(item).is_empty() => format!("no option covers {name}"),
+        0 if lost.is_empty() => format!("no option covers {name}"),
         0 => format!("every option that covers {name} is ruled out"),
         left => format!(
             "{name} needs {}, and its options can give only {}",
-            rule(model, item),
+            bounds(model, item),
             model.weight(item, left)
         ),
     });
-    if !barred.is_empty() {
-        error = error.note(format!("forbidden: {}", options(model, &barred)));
+    error = tell_ruled_out(error, model, &core, &lost);
+    if !short.is_empty() {
+        error = error.note(format!("also short of options: {}", items(model, &short)));
     }
-    let mut rivals = IndexSet::new();
-    for (place, &option) in crowded.iter().enumerate().take(100) {
-        let entry = givens.obstacle(matrix, option)?;
-        let (own, through) = (givens.rivals(matrix, entry), model.item_name(entry.item));
-        let cause = if own.is_empty() {
-            format!("is too much for {through}")
-        } else {
-            format!(
-                "clashes with the given {} on {through}",
-                options(model, &own)
-            )
-        };
-        error
-            .notes
-            .extend((place < 12).then(|| format!("{} {cause}", model.option_label(option))));
-        rivals.extend(own);
-    }
-    let others = Vec::from_iter(starved.iter().copied().filter(|&other| other != item));
-    error.notes.extend(
-        (!others.is_empty())
-            .then(|| format!("also short of options: {}", super::items(model, &others))),
-    );
-    let help = if barred.is_empty() && rivals.is_empty() {
-        "add an option that covers it, or lower its bounds"
-    } else {
-        "relax a `forbid` or a `given` shown here, or add an option"
+    let help = match core.given.is_empty() && core.forbidden.is_empty() {
+        true => "add an option that covers it, or lower its bounds",
+        false => "relax a `forbid` or a `given` shown here, or add an option",
     };
-    Some(
-        label_items(
-            label_settled(error, model, &Vec::from_iter(rivals), &barred),
-            model,
-            &[item],
-        )
-        .help(help),
-    )
+    Some(label_items(error, model, &[item]).help(help))
 }

@@ -4,92 +4,94 @@ use std::time::Duration;
 
 use super::briefly;
 use super::phrases::items;
-use crate::matrix::{Entry, Goal, Item, ItemId, Matrix, Problem, UNBOUNDED};
+use crate::matrix::{Cost, Entry, Goal, Item, ItemId, Matrix, Problem, UNBOUNDED};
 use crate::model::{Mode, Model};
 use crate::search::{self, Settings, any_cover};
 use crate::source::{Diagnostic, plural};
 
+/// Items whose floors stand in the way of a cover.
+struct Uncovered {
+    items: Vec<ItemId>,
+    is_fewest: bool,
+}
+
+/// Adds the fixes that it finds, but none that leaves more than `largest` items uncovered.
 pub fn suggest(
     mut reason: Diagnostic,
     model: &Model,
     settings: &Settings,
     budget: Duration,
+    largest: usize,
 ) -> Diagnostic {
-    if let Some((left, is_proved)) =
-        fewest_uncovered(&model.problem, &briefly(settings, budget * 2 / 3))
-    {
-        let claim = if is_proved {
-            "and no fewer will do"
-        } else {
-            "though fewer may do"
+    if let Some(left) = fewest_uncovered(model, &briefly(settings, budget * 2 / 3), largest) {
+        let claim = match left.is_fewest {
+            true => "and no fewer will do",
+            false => "though fewer may do",
         };
         reason = reason.note(format!(
             "nearest fix: leave {} uncovered, {claim}: {}",
-            plural(left.len() as u64, "item"),
-            items(model, &left)
+            plural(left.items.len() as u64, "item"),
+            items(model, &left.items)
         ));
     }
     match solves_in_repeat_mode(model, &briefly(settings, budget / 3)) {
-        Some(true) => reason.note("repeat mode, in which items may be covered more than once, would solve it: `--mode repeat`"),
-        Some(false) => reason.note("covering items more than once would not help"),
+        Some(true) => reason.note(
+            "repeat mode, in which items may be covered more than once, would solve it: \
+             `--mode repeat`",
+        ),
+        Some(false) => reason.note("repeat mode would not help"),
         None => reason,
     }
 }
 
-/// The items, and whether they are proved fewest. Each floor gets an option that meets it at a cost of 1.
-fn fewest_uncovered(problem: &Problem, settings: &Settings) -> Option<(Vec<ItemId>, bool)> {
-    let (whole, mut matrix) = (&*problem.matrix, Matrix::default());
-    whole
-        .items()
-        .iter()
-        .for_each(|&item| _ = matrix.add_item(item));
-    // A floor above 1 is set apart from its ceiling, so that the item may fall short by any amount.
-    let floor = |(id, &item): (ItemId, &Item)| match item {
-        Item::Primary { min: 0, .. } | Item::Secondary => None,
-        Item::Primary { min, max } if min == 1 && max > 0 || max == UNBOUNDED => Some((id, min)),
-        Item::Primary { min, max } => {
+/// Gives each floor an excuse: an option that meets it at a cost of 1.
+fn fewest_uncovered(model: &Model, settings: &Settings, largest: usize) -> Option<Uncovered> {
+    let whole = &*model.problem.matrix;
+    let mut matrix = Matrix::default();
+    for &item in whole.items() {
+        matrix.add_item(item);
+    }
+    let mut excuses = Vec::new();
+    let mut floor_apart = vec![None; whole.item_count()];
+    for (id, &item) in (0..).zip(whole.items()) {
+        let Item::Primary {
+            min: min @ 1..,
+            max,
+        } = item
+        else {
+            continue;
+        };
+        // An excuse must not use up the ceiling, or the item could not be partly covered.
+        if max != UNBOUNDED && (min > 1 || max == 0) {
             matrix.set_item(id, Item::Primary { min: 0, max });
-            Some((
-                matrix.add_item(Item::Primary {
-                    min,
-                    max: UNBOUNDED,
-                }),
-                min,
-            ))
+            let max = UNBOUNDED;
+            floor_apart[id as usize] = Some(matrix.add_item(Item::Primary { min, max }));
         }
-    };
-    let floors = Vec::from_iter((0..).zip(whole.items()).map(floor));
+        let floor = floor_apart[id as usize].unwrap_or(id);
+        excuses.push((id, Entry::weighted(floor, min)));
+    }
     for option in whole.options() {
-        let apart = whole.entries(option).filter_map(|entry| {
-            Some(
-                entry.on(floors[entry.item as usize]
-                    .filter(|floor| floor.0 != entry.item)?
-                    .0),
-            )
-        });
-        matrix.add_option(whole.entries(option).chain(apart), 0);
+        let entries = whole.entries(option);
+        let copy = |entry: Entry| Some(entry.on(floor_apart[entry.item as usize]?));
+        matrix.add_option(entries.clone().chain(entries.filter_map(copy)), 0);
     }
-    let mut excused = Vec::new();
-    for (item, (floor, min)) in (0..)
-        .zip(floors)
-        .filter_map(|(item, floor)| Some((item, floor?)))
-    {
-        matrix.add_option([Entry::weighted(floor, min)], 1);
-        excused.push(item);
+    for &(_, excuse) in &excuses {
+        matrix.add_option([excuse], 1);
     }
-    let best = search::optimise(
-        &Problem {
-            matrix: matrix.into(),
-            goal: Goal::MinCost,
-            ..problem.clone()
-        },
-        settings,
-    );
-    let left = best
-        .cover?
-        .into_iter()
-        .filter_map(|option| Some(excused[(option as usize).checked_sub(whole.option_count())?]));
-    Some((left.collect(), best.stop.is_none()))
+    for connection in whole.connections() {
+        matrix.add_connection(connection.clone());
+    }
+    let excused = Problem {
+        matrix: matrix.into(),
+        goal: Goal::MinCost,
+        ..model.problem.clone()
+    };
+    let best = search::optimise_until(&excused, settings, &|_, bound| bound > largest as Cost);
+    let taken = best.cover?.into_iter();
+    let taken = taken.filter_map(|option| (option as usize).checked_sub(whole.option_count()));
+    let items = Vec::from_iter(taken.map(|excuse| excuses[excuse].0));
+    let is_fewest = best.bound == Some(items.len() as Cost);
+    (items.len() <= largest).then_some(Uncovered { items, is_fewest })
 }
 
 /// `None` if the mode makes no difference, or time ran out.
@@ -98,24 +100,17 @@ fn solves_in_repeat_mode(model: &Model, settings: &Settings) -> Option<bool> {
     for item in 0..matrix.item_count() as ItemId {
         let follows_mode = model.follows_mode(item) == Some(Mode::Exact)
             || model.is_plain() && matrix.item(item) == Item::EXACTLY_ONCE;
-        if let (true, Item::Primary { min, .. }) = (follows_mode, matrix.item(item)) {
-            matrix.set_item(
-                item,
-                Item::Primary {
-                    min,
-                    max: UNBOUNDED,
-                },
-            );
+        if follows_mode && let Item::Primary { min, .. } = matrix.item(item) {
+            let max = UNBOUNDED;
+            matrix.set_item(item, Item::Primary { min, max });
         }
     }
-    (matrix != *model.problem.matrix).then_some(())?;
-    any_cover(
-        &Problem {
-            matrix: matrix.into(),
-            ..model.problem.clone()
-        },
-        settings,
-    )
-    .ok()
-    .map(|cover| cover.is_some())
+    if matrix == *model.problem.matrix {
+        return None;
+    }
+    let repeating = Problem {
+        matrix: matrix.into(),
+        ..model.problem.clone()
+    };
+    Some(any_cover(&repeating, settings).ok()?.is_some())
 }

@@ -1,14 +1,21 @@
 //! Names and labels that the reasons share.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
+use super::core::Core;
+use super::settled::Cause;
 use crate::matrix::{ItemId, OptionId};
 use crate::model::Model;
-use crate::source::{Diagnostic, Span, grouped};
+use crate::source::{Diagnostic, Span, grouped, plural};
 
+/// So many items or options are named in one list.
 const MOST_NAMED: usize = 24;
 /// So many givens and forbids get labels.
 const MOST_BLAMED: usize = 30;
+/// So many declarations get labels.
+const MOST_DECLARATIONS: usize = 8;
+/// So many options that find no room get a sentence each.
+const MOST_CROWDED: usize = 12;
 
 /// Such as "a, b and c". Only the first `most` are named.
 pub fn listing(names: impl ExactSizeIterator<Item = String>, most: usize) -> String {
@@ -40,45 +47,94 @@ pub fn options(model: &Model, options: &[OptionId]) -> String {
     )
 }
 
+/// The items of a plain matrix are all of one nameless family.
+pub fn family(model: &Model, item: ItemId) -> &str {
+    match model.is_plain() {
+        true => "",
+        false => model.item_name(item).family,
+    }
+}
+
 pub fn unsolvable(message: impl AsRef<str>) -> Diagnostic {
     Diagnostic::error("unsolvable", format!("no solution: {}", message.as_ref()))
 }
 
 /// What an item asks, such as "exactly 2".
-pub fn rule(model: &Model, item: ItemId) -> String {
+pub fn bounds(model: &Model, item: ItemId) -> String {
     model
         .bounds(item)
         .map_or("secondary".into(), |bounds| bounds.to_string())
 }
 
+/// Says what rules each of the options out, and labels the core's givens and forbids.
+pub fn tell_ruled_out(
+    mut error: Diagnostic,
+    model: &Model,
+    core: &Core,
+    ruled_out: &[(OptionId, Cause)],
+) -> Diagnostic {
+    let forbidden = Vec::from_iter(core.forbidden.iter().copied());
+    if !forbidden.is_empty() {
+        error = error.note(format!("forbidden: {}", options(model, &forbidden)));
+    }
+    let crowded = ruled_out.iter().filter_map(|&(option, cause)| match cause {
+        Cause::Crowded { item, givens } => Some((option, item, givens)),
+        Cause::Forbidden => None,
+    });
+    let mut too_small = IndexSet::new();
+    for (option, item, givens) in crowded.clone().take(MOST_CROWDED) {
+        let option = model.option_label(option);
+        let name = model.item_name(item);
+        let rivals = options(model, givens);
+        error = error.note(match givens.len() {
+            0 => format!("{option} is too much for {name}"),
+            1 => format!("{option} clashes with the given {rivals} on {name}"),
+            _ => format!("{option} clashes with the givens {rivals} on {name}"),
+        });
+        too_small.extend(givens.is_empty().then_some(item));
+    }
+    let mut full = IndexSet::new();
+    let mut rivals = IndexSet::new();
+    let rest = crowded.skip(MOST_CROWDED);
+    for (_, item, givens) in rest.clone() {
+        if full.insert(item) || givens.first().is_some_and(|first| !rivals.contains(first)) {
+            rivals.extend(givens.iter().copied());
+        }
+    }
+    if !full.is_empty() {
+        let beside = match rivals.is_empty() {
+            true => String::new(),
+            false => format!(", given {}", options(model, &Vec::from_iter(rivals))),
+        };
+        error = error.note(format!(
+            "there is no room for {} on {}{beside}",
+            plural(rest.count() as u64, "more option"),
+            items(model, &Vec::from_iter(full))
+        ));
+    }
+    let given = Vec::from_iter(core.given.iter().copied());
+    let error = label_settled(error, model, &given, &forbidden);
+    label_items(error, model, &Vec::from_iter(too_small))
+}
+
 /// Labels each declaration of the items once.
 pub fn label_items(mut error: Diagnostic, model: &Model, all: &[ItemId]) -> Diagnostic {
     let mut declared = IndexMap::<Span, Vec<ItemId>>::new();
-    for (span, &item) in all
-        .iter()
-        .filter_map(|item| Some((model.item_span(*item)?, item)))
-    {
-        declared.entry(span).or_default().push(item);
+    for &item in all {
+        if let Some(span) = model.item_span(item) {
+            declared.entry(span).or_default().push(item);
+        }
     }
-    for (span, own) in declared.into_iter().take(8) {
+    for (span, own) in declared.into_iter().take(MOST_DECLARATIONS) {
         let names = listing(own.iter().map(|&item| model.item_name(item).to_string()), 3);
-        let is_alike = own
-            .iter()
-            .all(|&item| model.bounds(item) == model.bounds(own[0]));
-        let rule = if is_alike {
-            format!(
-                ": {}{}",
-                rule(model, own[0]),
-                if own.len() > 1 && model.bounds(own[0]).is_some() {
-                    " each"
-                } else {
-                    ""
-                }
-            )
-        } else {
-            String::new()
+        let first = model.bounds(own[0]);
+        let is_alike = own.iter().all(|&item| model.bounds(item) == first);
+        let text = match first {
+            _ if !is_alike => names,
+            Some(bounds) if own.len() > 1 => format!("{names}: {bounds} each"),
+            _ => format!("{names}: {}", bounds(model, own[0])),
         };
-        error = error.label(span, format!("{names}{rule}"));
+        error = error.label(span, text);
     }
     error
 }
@@ -96,30 +152,19 @@ pub fn label_settled(
     let forbidden = forbidden
         .iter()
         .map(|&option| ("forbids", option, model.forbid_origin(option)));
-    let (mut cells, mut references) = (
-        IndexMap::<(Span, &str), Vec<OptionId>>::new(),
-        IndexMap::<(Span, &str), Vec<OptionId>>::new(),
-    );
+    let mut cells = IndexMap::<(Span, &str), Vec<OptionId>>::new();
+    let mut references = cells.clone();
     for (verb, option, origin) in given.chain(forbidden).take(MOST_BLAMED) {
-        origin
-            .and_then(|origin| origin.data)
-            .into_iter()
-            .for_each(|span| cells.entry((span, verb)).or_default().push(option));
-        origin.into_iter().for_each(|origin| {
-            references
-                .entry((origin.reference, verb))
-                .or_default()
-                .push(option)
-        });
+        let Some(origin) = origin else { continue };
+        if let Some(cell) = origin.data {
+            cells.entry((cell, verb)).or_default().push(option);
+        }
+        let reference = references.entry((origin.reference, verb));
+        reference.or_default().push(option);
     }
     for ((span, verb), own) in cells.into_iter().chain(references) {
-        error = error.label(
-            span,
-            format!(
-                "this {verb} {}",
-                listing(own.iter().map(|&option| model.option_label(option)), 4)
-            ),
-        );
+        let names = listing(own.iter().map(|&option| model.option_label(option)), 4);
+        error = error.label(span, format!("this {verb} {names}"));
     }
     error
 }

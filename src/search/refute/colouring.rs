@@ -1,4 +1,7 @@
 //! Two colours, such that each option of two items covers one of each: a chessboard under dominoes.
+//!
+//! Such an option covers as much of one colour as of the other, so a part in which one colour needs
+//! more than the other allows has no cover. Options of other sizes are charged for what they upset.
 
 use super::system::System;
 
@@ -31,8 +34,8 @@ impl Parts {
 
     /// Joins the two sets, if they are apart, so that these members have different colours.
     pub fn oppose(&mut self, first: usize, second: usize) {
-        let ((first, first_differs), (second, second_differs)) =
-            (self.find(first), self.find(second));
+        let (first, first_differs) = self.find(first);
+        let (second, second_differs) = self.find(second);
         if first != second {
             self.parent[first.max(second)] = first.min(second) as u32;
             self.differs[first.max(second)] = first_differs == second_differs;

@@ -1,10 +1,14 @@
 //! Counting whole groups of items: what one group needs against what another has.
+//!
+//! Pigeons against holes, or hours wanted against hours on offer. Each bound is priced by the best
+//! trade that any of its options makes between the two groups, so that no option gains on the sum.
 
 use indexmap::IndexMap;
 use num_integer::Integer;
 
 use super::system::{Bound, LARGEST_FACTOR, System};
-use super::{Argument, Budget};
+use super::{Argument, Measure};
+use crate::control::Budget;
 
 /// Bounds that are counted together, each with the factor that puts it in the group's unit.
 pub type Group = Vec<(usize, i64)>;
@@ -27,7 +31,8 @@ pub fn by_key<K: Eq + std::hash::Hash>(
 pub fn by_kind(system: &System) -> Vec<Group> {
     by_key(system, |_, bound| {
         let form = (bound.min > 0, bound.has_ceiling(), bound.is_exact());
-        Some(((form, bound.heaviest > 1, bound.measure), 1))
+        let counts_options = bound.measure == Measure::Options;
+        Some(((form, bound.heaviest > 1, counts_options), 1))
     })
 }
 
@@ -76,7 +81,7 @@ pub fn indivisible(system: &System, groups: &[Group], budget: &mut Budget) -> Op
 pub fn shortages<'a>(
     system: &'a System,
     groups: &'a [Group],
-    budget: &'a mut Budget,
+    budget: &'a mut Budget<'_>,
 ) -> impl Iterator<Item = Vec<i64>> + 'a {
     let with = move |test: fn(&Bound) -> bool| {
         let has = move |group: &&Group| group.iter().any(|&(at, _)| test(&system.bounds[at]));
@@ -134,7 +139,8 @@ fn compare(system: &System, mut demand: Vec<i64>, supply: &[i64]) -> Option<Vec<
     }
     [true, false].into_iter().find_map(|prices_demand| {
         let fractions = best.iter().enumerate().map(|(at, &(trade, _))| {
-            let (demand, supply) = (i128::from(demand[at]), i128::from(supply[at]));
+            let demand = i128::from(demand[at]);
+            let supply = i128::from(supply[at]);
             Some(match prices_demand {
                 _ if trade.gives == 0 || demand + supply == 0 => (0, 1),
                 true if demand > 0 => (demand.checked_mul(trade.takes)?, trade.gives),

@@ -17,9 +17,11 @@ mod tests;
 pub use doubt::Doubt;
 pub use plainest::plainest;
 
-use crate::control::Control;
-use crate::matrix::{ItemId, Problem};
-use system::System;
+use rustc_hash::FxHashMap;
+
+use crate::control::{Budget, Control, Work};
+use crate::matrix::{Entry, ItemId, Matrix, Problem};
+use system::{Bound, System};
 
 /// What a term counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,58 +30,55 @@ pub enum Measure {
     Weight,
     /// The options that use an item with weights.
     Options,
+    /// The uncoloured uses of a secondary item that other options can share.
+    Uncoloured,
 }
 
-/// One item's part in an argument. Bounds are what is left after the givens.
+/// One item's part in an argument, over the options that the givens and forbids leave open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Term {
     pub item: ItemId,
     pub measure: Measure,
     /// In a shortage, positive for a floor and negative for a ceiling.
     pub factor: i64,
-    /// The ceiling under a negative factor, and otherwise the floor.
-    pub stated: u64,
-    /// The same, rounded to a total that the item's weights can make.
-    pub reachable: u64,
+    /// The bounds that the givens leave, rounded inward to multiples of `divisor`.
+    pub min: u64,
+    pub max: u64,
+    /// Divides what each open option adds.
+    pub divisor: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Argument {
-    /// The settled options rule each other out.
-    Clash,
-    /// The floors ask for more than the ceilings allow. No option gives the floors more than it
-    /// takes from the ceilings, except by amounts that add up to `surplus`.
-    Shortage { terms: Vec<Term>, surplus: i128 },
-    /// Every option adds a multiple of `modulus` to the terms' sum, and no multiple is in bounds.
-    Remainder { terms: Vec<Term>, modulus: u128 },
-}
-
-/// An allowance of steps, each about one visit to an entry, so that results do not depend on time.
-struct Budget<'a> {
-    left: u64,
-    control: &'a Control,
-}
-
-impl Budget<'_> {
-    /// `None` once the allowance is spent or the run is stopped.
-    fn spend(&mut self, steps: usize) -> Option<()> {
-        const STEPS_PER_CLOCK_READING: u64 = 1 << 16;
-        let before = self.left;
-        self.left = before.checked_sub(steps as u64)?;
-        let due = before / STEPS_PER_CLOCK_READING != self.left / STEPS_PER_CLOCK_READING;
-        (!due || self.control.check().is_ok()).then_some(())
+impl Term {
+    /// What an entry on the term's item adds to it.
+    pub fn amount(&self, matrix: &Matrix, entry: Entry) -> u64 {
+        match self.measure {
+            Measure::Weight if matrix.item(self.item).is_primary() => entry.weight(),
+            Measure::Weight | Measure::Options => 1,
+            Measure::Uncoloured => u64::from(entry.colour() == 0),
+        }
     }
 }
 
-/// Gives each technique `work` steps, of a nanosecond or two each.
-pub fn within(problem: &Problem, control: &Control, work: u64) -> Option<Argument> {
-    let Some(system) = System::new(problem) else {
-        return Some(Argument::Clash);
-    };
-    let budget = || Budget {
-        left: work,
-        control,
-    };
+/// Why a sum of terms, each times its factor, cannot be met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Conclusion {
+    /// The floors ask for more than the ceilings allow. No option gives the floors more than it
+    /// takes from the ceilings, except by amounts that add up to `surplus`.
+    Shortage { surplus: i128 },
+    /// Every option adds a multiple of `modulus` to the sum, and no multiple is in bounds.
+    Remainder { modulus: u128 },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Argument {
+    pub terms: Vec<Term>,
+    pub conclusion: Conclusion,
+}
+
+/// Gives each technique `work`. Givens that clash are no counting argument, and yield none.
+pub fn within(problem: &Problem, control: &Control, work: Work) -> Option<Argument> {
+    let system = System::new(problem)?;
+    let budget = || Budget::new(work, control);
     let kinds = groups::by_kind(&system);
     system
         .lone_item()
@@ -92,4 +91,22 @@ pub fn within(problem: &Problem, control: &Control, work: u64) -> Option<Argumen
             system.shortage(&factors)
         })
         .or_else(|| remainder::find(&system, &mut budget()))
+}
+
+/// The same sum of the same items in another problem, if it refutes that one too.
+pub fn rework(problem: &Problem, argument: &Argument) -> Option<Argument> {
+    let system = System::new(problem)?;
+    let terms = argument.terms.iter();
+    let factors = FxHashMap::from_iter(terms.map(|term| ((term.item, term.measure), term.factor)));
+    let factor = |bound: &Bound| {
+        factors
+            .get(&(bound.item, bound.measure))
+            .copied()
+            .unwrap_or(0)
+    };
+    let factors = Vec::from_iter(system.bounds.iter().map(factor));
+    match argument.conclusion {
+        Conclusion::Shortage { .. } => system.shortage(&factors),
+        Conclusion::Remainder { modulus } => system.remainder(&factors, modulus),
+    }
 }

@@ -4,9 +4,12 @@ use num_integer::Integer;
 
 use super::colouring::{self, Parts};
 use super::system::System;
-use super::{Argument, Budget, Measure, groups, relaxation, remainder};
-use crate::control::Control;
+use super::{Argument, Measure, groups, relaxation, remainder};
+use crate::control::{Budget, Control, Work};
 use crate::matrix::{ItemId, Problem};
+
+/// So many shortages between groups are compared.
+const MOST_CANDIDATES: usize = 16;
 
 /// Like [`within`](super::within), but counts the families that the user named, and prefers few
 /// items and few different factors. `family` gives an item's family, and the factor that puts its
@@ -14,34 +17,26 @@ use crate::matrix::{ItemId, Problem};
 pub fn plainest(
     problem: &Problem,
     control: &Control,
-    work: u64,
+    work: Work,
     family: &dyn Fn(ItemId) -> (usize, i64),
 ) -> Option<Argument> {
-    let Some(system) = &System::new(problem) else {
-        return Some(Argument::Clash);
-    };
+    let system = &System::new(problem)?;
     if let Some(argument) = system.lone_item() {
         return Some(argument);
     }
-    let budget = || Budget {
-        left: work,
-        control,
-    };
+    let budget = || Budget::new(work, control);
     // The families, cut down to the bounds that have a factor and split by its sign.
     let families = |factors: &[i64]| {
         groups::by_key(system, |at, bound| {
             let (family, unit) = family(bound.item);
-            let unit = if bound.measure == Measure::Weight {
-                unit
-            } else {
-                1
-            };
-            (factors[at] != 0).then_some(((family, bound.measure, factors[at] > 0), unit))
+            let counts_options = bound.measure == Measure::Options;
+            let unit = if counts_options { 1 } else { unit };
+            (factors[at] != 0).then_some(((family, counts_options, factors[at] > 0), unit))
         })
     };
     let counted = |groups: &[groups::Group]| -> Vec<Vec<i64>> {
         let mut budget = budget();
-        let found = groups::shortages(system, groups, &mut budget).take(16);
+        let found = groups::shortages(system, groups, &mut budget).take(MOST_CANDIDATES);
         found
             .map(|factors| smallest_part(system, factors))
             .collect()
@@ -112,7 +107,8 @@ fn is_sharper(system: &System, local: &[i64], whole: &[i64]) -> bool {
             .map_or(0, |(shortfall, _)| shortfall);
         shortfall as f64 / factors.iter().copied().fold(1, i64::max) as f64
     };
-    let (small, large) = (Difficulty::of(system, local), Difficulty::of(system, whole));
+    let small = Difficulty::of(system, local);
+    let large = Difficulty::of(system, whole);
     small < large && (small.terms * 2 <= large.terms || depth(local) >= depth(whole))
 }
 

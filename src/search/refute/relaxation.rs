@@ -6,8 +6,8 @@
 
 use num_integer::Integer;
 
-use super::Budget;
 use super::system::System;
+use crate::control::Budget;
 
 /// A bound, in units of its heaviest weight.
 #[derive(Clone, Copy)]

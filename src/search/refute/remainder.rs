@@ -3,11 +3,14 @@
 //! Starts from every weighting of the items modulo a prime power, and keeps, option by option,
 //! those under which the option counts zero. One that leaves the totals a remainder is an argument.
 
+use super::Argument;
 use super::system::System;
-use super::{Argument, Budget};
+use crate::control::Budget;
 
 /// The bytes that vector instructions handle in about one step.
 const LANES: usize = 16;
+/// In bytes.
+const LARGEST_TABLE: u64 = 1 << 26;
 
 pub fn find(system: &System, budget: &mut Budget) -> Option<Argument> {
     modulo::<2, 2>(system, budget)
@@ -104,7 +107,7 @@ fn modulo<const PRIME: u8, const MODULUS: u8>(
     let exact: Vec<usize> = (0..bounds.len()).filter(is_used).collect();
     // Elimination walks down the table once for each row, so a larger one could not be finished.
     let cells = exact.len().checked_mul(exact.len())?;
-    if exact.is_empty() || cells as u64 > budget.left.min(1 << 26) {
+    if exact.is_empty() || cells as u64 > budget.left().min(LARGEST_TABLE) {
         return None;
     }
     let mut row_of = vec![None; bounds.len()];

@@ -2,7 +2,7 @@
 
 use num_integer::Integer;
 
-use super::{Argument, Measure, Term};
+use super::{Argument, Conclusion, Measure, Term};
 use crate::matrix::{Entry, ItemId, Matrix, OptionId, Problem, UNBOUNDED};
 use crate::search::Load;
 
@@ -130,6 +130,7 @@ impl System {
         let shared = shared_items(matrix);
         let bounds = (0..).zip(&loads).map(|(item, &load)| match load {
             Load::Primary { missing, room } => Bound::new(item, Measure::Weight, missing, room),
+            _ if shared[item as usize] => Bound::new(item, Measure::Uncoloured, 0, 1),
             _ => Bound::new(item, Measure::Weight, 0, 1),
         });
         let mut system = Self {
@@ -178,7 +179,9 @@ impl System {
                 self.bounds.push(option_count(&self.bounds[at], weights));
             }
         }
-        let (mut starts, mut bounds, mut weights) = (vec![0], Vec::new(), Vec::new());
+        let mut starts = vec![0];
+        let mut bounds = Vec::new();
+        let mut weights = Vec::new();
         for option in self.options() {
             for (bound, weight) in self.entries(option) {
                 bounds.push(bound as u32);
@@ -188,7 +191,9 @@ impl System {
             }
             starts.push(bounds.len());
         }
-        (self.starts, self.entry_bounds, self.entry_weights) = (starts, bounds, weights);
+        self.starts = starts;
+        self.entry_bounds = bounds;
+        self.entry_weights = weights;
     }
 
     pub fn options(&self) -> std::ops::Range<usize> {
@@ -246,13 +251,13 @@ impl System {
 
     pub fn shortage(&self, factors: &[i64]) -> Option<Argument> {
         let (_, surplus) = self.shortfall(factors)?;
-        let terms = self.terms(factors);
-        Some(Argument::Shortage { terms, surplus })
+        Some(self.argument(factors, Conclusion::Shortage { surplus }))
     }
 
     /// Checks a remainder argument. The factors are not negative.
     pub fn remainder(&self, factors: &[i64], modulus: u128) -> Option<Argument> {
-        let (mut least, mut most) = (0, 0);
+        let mut least = 0;
+        let mut most = 0;
         for (bound, &factor) in self.bounds.iter().zip(factors) {
             let factor = u128::try_from(factor).ok()?;
             // An item that rounding has emptied is judged by its stated bounds.
@@ -272,28 +277,23 @@ impl System {
                 .is_multiple_of(modulus)
         };
         let holds = least.checked_next_multiple_of(modulus)? > most && self.options().all(divides);
-        holds.then(|| Argument::Remainder {
-            terms: self.terms(factors),
-            modulus,
-        })
+        holds.then(|| self.argument(factors, Conclusion::Remainder { modulus }))
     }
 
-    fn terms(&self, factors: &[i64]) -> Vec<Term> {
+    fn argument(&self, factors: &[i64], conclusion: Conclusion) -> Argument {
         let used = self.bounds.iter().zip(factors).filter(|(_, f)| **f != 0);
-        used.map(|(bound, &factor)| {
-            let (stated, reachable) = match factor < 0 {
-                true => (bound.stated.1, bound.max),
-                false => (bound.stated.0, bound.min),
-            };
-            Term {
-                item: bound.item,
-                measure: bound.measure,
-                factor,
-                stated,
-                reachable,
-            }
-        })
-        .collect()
+        let terms = used.map(|(bound, &factor)| Term {
+            item: bound.item,
+            measure: bound.measure,
+            factor,
+            min: bound.min,
+            max: bound.max,
+            divisor: bound.divisor,
+        });
+        Argument {
+            terms: terms.collect(),
+            conclusion,
+        }
     }
 }
 

@@ -53,21 +53,21 @@ fn langford(pairs: u32) -> Problem {
 
 /// The floors' and the ceilings' totals.
 fn sides(argument: Option<Argument>) -> (u64, u64) {
-    let Some(Argument::Shortage { terms, .. }) = argument else {
-        panic!("no shortage: {argument:?}");
-    };
+    let Argument { terms, conclusion } = argument.unwrap();
+    assert!(matches!(conclusion, Conclusion::Shortage { .. }));
     let side = |sign| {
         terms
             .iter()
             .filter(move |term| term.factor.signum() == sign)
     };
-    let total = |sign| side(sign).map(|term| term.stated).sum();
-    (total(1), total(-1))
+    let floors = side(1).map(|term| term.min).sum();
+    let ceilings = side(-1).map(|term| term.max).sum();
+    (floors, ceilings)
 }
 
 fn modulus(argument: Option<Argument>) -> u128 {
-    match argument {
-        Some(Argument::Remainder { modulus, .. }) => modulus,
+    match argument.unwrap().conclusion {
+        Conclusion::Remainder { modulus } => modulus,
         other => panic!("no remainder: {other:?}"),
     }
 }
@@ -75,9 +75,13 @@ fn modulus(argument: Option<Argument>) -> u128 {
 #[test]
 fn never_refutes_a_problem_that_has_a_cover() {
     let control = Control::default();
-    let (mut unsolvable, mut refuted) = (0, 0);
+    let mut unsolvable = 0;
+    let mut refuted = 0;
     for seed in 0..4000 {
         let problem = random_problem(seed, Goal::Any);
+        if System::new(&problem).is_none() {
+            continue;
+        }
         let argument = quick(&problem, &control);
         let plain = plainest(&problem, &control, 100_000, &|item| (item as usize % 3, 1));
         if argument.is_some() || plain.is_some() || seed % 4 == 0 {
@@ -133,7 +137,7 @@ fn weighs_hours_needed_against_hours_available() {
     assert_eq!(sides(hours(44, [7, 8])), (120, 880));
     assert_eq!(hours(45, [7, 8]), None);
     // The hours add up, but a sixth shift fits nobody.
-    assert_eq!(sides(hours(47, [8, 8])), (120, 940));
+    assert_eq!(sides(hours(47, [8, 8])), (120, 800));
     assert_eq!(sides(hours(599, [100, 101])), (120, 11980));
 }
 
