@@ -1,0 +1,226 @@
+//! States a problem as constraints on literals, in time linear in its size.
+//!
+//! Every variable but a switch is a function of the options, so covers and full assignments match
+//! one to one.
+
+mod colours;
+mod formula;
+mod names;
+mod options;
+
+pub use names::Names;
+
+use super::Setup;
+use super::clauses::{Clauses, Status};
+use super::connected::Connected;
+use super::exclusions::Exclusions;
+use super::linear::{Inequality, Linear, Weight};
+use super::literal::Lit;
+use super::proof::Tracer;
+use super::propagate::Network;
+use super::propagator::{Propagator, Propagators};
+use super::trail::{Reason, Trail};
+use crate::control::Work;
+use crate::matrix::{Cost, Item, ItemId, Lists, Literal, Matrix, OptionId, Problem, UNBOUNDED};
+use formula::{Formula, Terms, total};
+
+/// What setting up costs for each entry, option and item.
+const SETUP_TICKS: Work = 50;
+/// First scores are scaled by this, so that one conflict outweighs them.
+const FIRST_SCORE: f64 = 1e-3;
+
+/// The row that bounds the cost.
+#[derive(Clone, Copy)]
+pub struct Objective {
+    pub row: usize,
+    /// The cost times this is to be small.
+    sign: Cost,
+    /// That product, less the row's sum.
+    offset: Cost,
+}
+
+impl Objective {
+    /// The limit under which the row admits the covers that are at least as good as `worst`.
+    pub fn limit(self, worst: Cost) -> Weight {
+        worst.saturating_mul(self.sign).saturating_sub(self.offset)
+    }
+}
+
+pub struct Encoding {
+    pub names: Names,
+    pub network: Network,
+    pub objective: Option<Objective>,
+    pub tracer: Tracer,
+    pub is_refuted: bool,
+    /// For each variable, how soon to decide it, and which way, before there are conflicts.
+    pub scores: Vec<f64>,
+    pub phases: Vec<bool>,
+}
+
+struct Encoder<'a> {
+    matrix: &'a Matrix,
+    columns: &'a Lists,
+    names: Names,
+    formula: Formula,
+    tracer: Tracer,
+}
+
+/// With `is_switchable`, givens and forbids are left to assumptions, and connections get switches.
+pub fn encode(
+    problem: &Problem,
+    setup: &Setup,
+    is_switchable: Option<&dyn Fn(ItemId) -> bool>,
+) -> Encoding {
+    let mut encoder = Encoder {
+        matrix: &problem.matrix,
+        columns: &problem.matrix.columns(),
+        names: Names::default(),
+        formula: Formula::new(),
+        tracer: Tracer::new(setup.is_traced),
+    };
+    encoder.name_switches(is_switchable);
+    let [given, forbidden]: [&[OptionId]; 2] = match is_switchable {
+        None => [&problem.given, &problem.forbidden],
+        Some(_) => [&[], &[]],
+    };
+    encoder.name_options(problem, forbidden);
+    for &option in given.iter().chain(&problem.taken) {
+        encoder.formula.facts.push(encoder.option(option));
+    }
+    encoder.add_primary_items();
+    encoder.add_secondary_items();
+    let has_cost = problem.goal.has_cost();
+    let objective = has_cost.then(|| encoder.add_objective(problem.goal.sign()));
+    encoder.finish(objective, setup)
+}
+
+impl Encoder<'_> {
+    fn option(&self, option: OptionId) -> Lit {
+        self.names.options[option as usize]
+    }
+
+    fn switch(&self, item: ItemId) -> Lit {
+        self.names.items[item as usize]
+    }
+
+    fn name_switches(&mut self, is_switchable: Option<&dyn Fn(ItemId) -> bool>) {
+        let mut switch = |is_wanted| match is_wanted {
+            true => self.formula.fresh(),
+            false => Lit::TRUE,
+        };
+        for item in 0..self.matrix.item_count() as ItemId {
+            let is_wanted = is_switchable.is_some_and(|is_switchable| is_switchable(item));
+            self.names.items.push(switch(is_wanted));
+        }
+        for _ in self.matrix.connections() {
+            self.names.connections.push(switch(is_switchable.is_some()));
+        }
+    }
+
+    fn add_primary_items(&mut self) {
+        for (item, &kind) in (0..).zip(self.matrix.items()) {
+            let Item::Primary { min, max } = kind else {
+                continue;
+            };
+            let switch = self.switch(item);
+            let terms = self.columns.tagged(item).map(|(option, tag)| {
+                let lit = self.names.options[option as usize];
+                (lit, Weight::from(tag.weight()))
+            });
+            if min > 0 {
+                self.formula.at_least(switch, terms.clone(), min.into());
+            }
+            if max != UNBOUNDED {
+                self.formula.at_most(switch, terms, max.into());
+            }
+        }
+    }
+
+    /// Adds a row for the cost, with a limit that every cover meets.
+    fn add_objective(&mut self, sign: Cost) -> Objective {
+        let costs = self.matrix.options().map(|option| {
+            let lit = self.names.options[option as usize];
+            (lit, sign * self.matrix.cost(option))
+        });
+        let mut terms = Terms::new();
+        let offset = self.formula.merge(costs, &mut terms);
+        let row = self.formula.rows.len();
+        let limit = total(&terms);
+        self.formula.rows.push(Inequality { terms, limit });
+        Objective { row, sign, offset }
+    }
+
+    fn propagators(&self) -> Vec<Box<dyn Propagator>> {
+        let lit = |when: Option<Literal>| when.map_or(Lit::TRUE, |when| self.names.lit(when));
+        let connections = self.matrix.connections().iter();
+        let switched = connections.zip(&self.names.connections);
+        Vec::from_iter(switched.map(|(connection, &switch)| {
+            let guards = [switch, lit(connection.guard)];
+            let nodes = connection.nodes.iter().map(|&when| lit(when));
+            let links = connection.links.iter();
+            let links = links.map(|link| (link.ends, lit(link.when)));
+            Box::new(Connected::new(guards, nodes.collect(), links)) as Box<dyn Propagator>
+        }))
+    }
+
+    /// Variables in short clauses go first, as the tree engines take the item with fewest options.
+    fn first_scores(&self, seed: u64) -> Vec<f64> {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut scores = vec![0.0f64; self.formula.variables()];
+        for clause in self.formula.clauses.iter() {
+            let share = 1.0 / clause.len() as f64;
+            for &lit in clause {
+                let score = &mut scores[Lit(lit).var()];
+                *score = score.max(share);
+            }
+        }
+        for score in &mut scores {
+            *score = FIRST_SCORE * (*score + FIRST_SCORE * rng.f64());
+        }
+        scores
+    }
+
+    /// To choose an option settles more than to rule it out. What has a cost starts cheap.
+    fn first_phases(&self, objective: Option<Objective>) -> Vec<bool> {
+        let mut phases = vec![true; self.formula.variables()];
+        if let Some(objective) = objective {
+            for (dear, _) in &self.formula.rows[objective.row].terms {
+                phases[dear.var()] = !dear.is_positive();
+            }
+        }
+        phases
+    }
+
+    fn finish(self, objective: Option<Objective>, setup: &Setup) -> Encoding {
+        let scores = self.first_scores(setup.seed);
+        let phases = self.first_phases(objective);
+        let propagators = self.propagators();
+        let variables = self.formula.variables();
+        let mut trail = Trail::new(variables);
+        let mut facts = self.formula.facts.iter();
+        let is_refuted = facts.any(|&fact| trail.imply(fact, Reason::Given).is_err());
+        let mut clauses = Clauses::new(variables);
+        for clause in self.formula.clauses.iter() {
+            clauses.add(clause.iter().copied().map(Lit), Status::PERMANENT);
+        }
+        let size = self.matrix.entry_count() + self.matrix.item_count() + variables;
+        let network = Network {
+            trail,
+            exclusions: Exclusions::new(self.formula.groups, variables),
+            clauses,
+            linear: Linear::new(self.formula.rows, variables),
+            propagators: Propagators::new(propagators, variables),
+            propagated: 0,
+            ticks: SETUP_TICKS * size as Work,
+        };
+        Encoding {
+            names: self.names,
+            network,
+            objective,
+            tracer: self.tracer,
+            is_refuted,
+            scores,
+            phases,
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The main loop: propagate, and then learn from a conflict or make a decision.
+
+use super::clauses::Status;
+use super::literal::Lit;
+use super::trail::{ASSUMED, Conflict, Level, ROOT, Reason, Value};
+use super::{Outcome, Solver};
+use crate::control::Work;
+
+const BUMP_TICKS: Work = 10;
+
+/// When the periodic tasks are next due.
+#[derive(Default)]
+pub struct Schedule {
+    pub conflicts: u64,
+    pub decisions: u64,
+    reductions: u64,
+    /// The count of conflicts at the last reduction.
+    reduced_at: u64,
+    /// How many literals the root had when the exclusions were last simplified.
+    pub simplified_facts: usize,
+}
+
+impl Solver {
+    /// Takes one step, and returns the outcome if that settles it.
+    pub(super) fn step(&mut self) -> Option<Outcome> {
+        if self.is_refuted {
+            return Some(Outcome::Core(Vec::new()));
+        }
+        if let Err(conflict) = self.network.propagate() {
+            return self.resolve(conflict);
+        }
+        if self.network.trail.level() == ROOT {
+            self.leave_root();
+        } else if let Some(&lit) = self.assumptions.lits.get(self.assumptions.placed) {
+            self.assumptions.placed += 1;
+            match self.network.trail.value(lit) {
+                Value::True => {}
+                Value::Open => self.network.trail.assign(lit, Reason::Given),
+                Value::False => return Some(Outcome::Core(self.core(vec![!lit], Some(lit)))),
+            }
+        } else if self.restarts.take_due() {
+            self.phases.restart();
+            self.backtrack(ASSUMED);
+        } else if self.is_reduction_due() {
+            self.backtrack(ROOT);
+        } else {
+            return self.decide();
+        }
+        None
+    }
+
+    fn is_reduction_due(&self) -> bool {
+        let interval = self.tuning.reduce_interval;
+        let wait = (interval * interval * (self.schedule.reductions + 1)).isqrt();
+        self.schedule.conflicts >= self.schedule.reduced_at + wait
+    }
+
+    fn leave_root(&mut self) {
+        if self.is_reduction_due() {
+            self.reduce();
+            self.schedule.reductions += 1;
+            self.schedule.reduced_at = self.schedule.conflicts;
+        }
+        self.network.trail.open_level();
+        self.assumptions.placed = 0;
+    }
+
+    fn decide(&mut self) -> Option<Outcome> {
+        let network = &mut self.network;
+        let Some(var) = self.order.best(&network.trail, &mut network.ticks) else {
+            return Some(Outcome::Cover(self.names.cover(&network.trail)));
+        };
+        self.schedule.decisions += 1;
+        network.trail.open_level();
+        network.trail.assign(self.phases.choose(var), Reason::Given);
+        None
+    }
+
+    fn resolve(&mut self, conflict: Conflict) -> Option<Outcome> {
+        if self.network.trail.level() == ROOT {
+            self.is_refuted = true;
+            return None;
+        }
+        self.schedule.conflicts += 1;
+        self.restarts.note_conflict();
+        let mut conflicting = std::mem::take(&mut self.scratch);
+        conflicting.clear();
+        self.network.explain_conflict(conflict, &mut conflicting);
+        if let Reason::Clause(clause) = conflict.reason {
+            self.analysis
+                .note_use(clause, &mut self.network, &self.tuning);
+        }
+        // A propagator may notice a conflict some levels late.
+        let trail = &self.network.trail;
+        let levels = conflicting.iter().map(|lit| trail.origin(lit.var()).level);
+        let level = levels.max().unwrap_or(ROOT);
+        if level <= ASSUMED {
+            let core = self.core(conflicting, None);
+            self.is_refuted = level == ROOT;
+            return Some(Outcome::Core(core));
+        }
+        self.phases.offer(&trail.lits()[..trail.end_of(level - 1)]);
+        self.backtrack(level);
+        let glue = self
+            .analysis
+            .analyse(&conflicting, &mut self.network, &self.tuning);
+        self.scratch = conflicting;
+        self.learn(glue);
+        None
+    }
+
+    /// Acts on the analysis of a conflict.
+    fn learn(&mut self, glue: u16) {
+        for &var in &self.analysis.involved {
+            self.order.bump(var);
+        }
+        self.network.ticks += BUMP_TICKS * self.analysis.involved.len() as Work;
+        self.order.decay(self.tuning.decay);
+        self.backtrack(self.analysis.backjump_level(&self.network));
+        let mut clause = std::mem::take(&mut self.scratch);
+        clause.clear();
+        clause.extend(self.analysis.culprits.iter().map(|&lit| !lit));
+        self.tracer.learn(&clause);
+        let status = Status {
+            glue,
+            lives: self.tuning.lives(glue),
+            is_vivified: false,
+        };
+        self.assert_clause(&clause, status);
+        self.scratch = clause;
+    }
+
+    /// Stores a clause and makes its first literal true. The others are false, and the second is
+    /// at the trail's last level.
+    pub(super) fn assert_clause(&mut self, lits: &[Lit], status: Status) {
+        let mut store = || self.network.clauses.add(lits.iter().copied(), status);
+        let reason = match *lits {
+            [_] => Reason::Given,
+            [_, other] => {
+                store();
+                Reason::Cause(!other)
+            }
+            _ => Reason::Clause(store()),
+        };
+        self.network.trail.assign(lits[0], reason);
+    }
+
+    pub(super) fn backtrack(&mut self, level: Level) {
+        let trail = &self.network.trail;
+        for lit in &trail.lits()[trail.end_of(level)..] {
+            self.order.restore(lit.var());
+        }
+        self.network.backtrack(level);
+    }
+}
