@@ -164,6 +164,7 @@ pub fn grids(bytes: &[u8]) {
         "puzzle",
         Cursor::new(bytes.to_vec()),
         kind,
+        inputs().encoding,
         &inputs().limits,
     )
     .into_iter()

@@ -39,10 +39,17 @@ pub fn open_records(
     inputs: &Inputs,
 ) -> Result<Records, Diagnostic> {
     if path == "-" {
-        return Records::new(STDIN_NAME, param, claim_stdin()?, kind, &inputs.limits);
+        return Records::new(
+            STDIN_NAME,
+            param,
+            claim_stdin()?,
+            kind,
+            inputs.encoding,
+            &inputs.limits,
+        );
     }
     let file = File::open(path).map_err(|error| unreadable(Path::new(path), &error))?;
-    Records::new(path, param, file, kind, &inputs.limits)
+    Records::new(path, param, file, kind, inputs.encoding, &inputs.limits)
 }
 
 pub fn no_records(path: &str) -> Diagnostic {

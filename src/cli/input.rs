@@ -109,6 +109,7 @@ impl SpecArgs {
             }),
             limits,
             access,
+            encoding: source::Encoding::default(),
             control: watch.control.clone(),
         })
     }

@@ -5,7 +5,7 @@ use super::build::State;
 use super::program::Action;
 use crate::data::{self, RecordKind};
 use crate::eval::{Evaluated, Node, Resolver};
-use crate::source::{FileId, SourceFile, Span, decode, normalise};
+use crate::source::{FileId, SourceFile, Span, normalise};
 use crate::syntax;
 use crate::value::Value;
 
@@ -79,7 +79,7 @@ impl State {
                     RecordKind::Expression if data::is_data_file(path) => {
                         return self.machine.loader().load(&shown, &bytes, None);
                     }
-                    _ => decode(&shown, &bytes)?,
+                    _ => self.machine.encoding.decode(&shown, &bytes)?,
                 }
             }
         };

@@ -61,6 +61,7 @@ impl Build {
             spec.access.clone(),
         );
         machine.globals = vec![Value::None; program.globals.len()];
+        machine.encoding = inputs.encoding;
         machine.folders = program.folders.clone();
         let mode = inputs
             .mode

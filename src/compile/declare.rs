@@ -9,7 +9,7 @@ use super::Inputs;
 use super::program::{Action, Global, Program, Statement};
 use super::statements::Names;
 use crate::eval::{Meaning, Resolver, Scope};
-use crate::source::{Diagnostic, SourceFile, Span, decode};
+use crate::source::{Diagnostic, SourceFile, Span};
 use crate::syntax::ast::{self, StatementKind};
 use crate::syntax::statements;
 
@@ -214,7 +214,7 @@ impl Declarer<'_> {
                 return Err(error.help("import the files side by side"));
             }
             None => {
-                let file = decode(
+                let file = self.inputs.encoding.decode(
                     &path.to_string_lossy(),
                     &self
                         .inputs

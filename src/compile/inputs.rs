@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::control::Control;
 use crate::matrix::Goal;
 use crate::model::Mode;
-use crate::source::{Access, Limits, SourceFile};
+use crate::source::{Access, Encoding, Limits, SourceFile};
 
 /// What replaces a param's default.
 #[derive(Clone, Debug)]
@@ -32,5 +32,6 @@ pub struct Inputs {
     pub goal: Option<Goal>,
     pub limits: Limits,
     pub access: Access,
+    pub encoding: Encoding,
     pub control: Control,
 }

@@ -8,7 +8,7 @@ use super::program::{Program, find_param};
 use super::{Inputs, declare};
 use crate::control::Stop;
 use crate::model::Model;
-use crate::source::{Access, Diagnostic, SourceFile, Sources, decode};
+use crate::source::{Access, Diagnostic, SourceFile, Sources};
 
 /// Enough for the deepest expression that the limits allow, even unoptimised.
 pub const STACK_BYTES: usize = 64 << 20;
@@ -56,7 +56,7 @@ impl Spec {
     }
 
     pub fn open(path: &Path, inputs: &Inputs) -> Result<Self, Failure> {
-        let file = decode(
+        let file = inputs.encoding.decode(
             &path.to_string_lossy(),
             &inputs.access.read_named(path, inputs.limits.source_bytes)?,
         )?;

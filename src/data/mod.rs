@@ -20,7 +20,7 @@ pub use records::{RecordKind, Records};
 
 use self::builder::Builder;
 use crate::control::Control;
-use crate::source::{Diagnostic, Limits, Sources, decode};
+use crate::source::{Diagnostic, Encoding, Limits, Sources};
 use crate::value::Value;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,6 +62,7 @@ pub struct Loader<'a> {
     pub warnings: &'a mut Vec<Diagnostic>,
     pub limits: &'a Limits,
     pub control: &'a Control,
+    pub encoding: Encoding,
 }
 
 impl Loader<'_> {
@@ -75,7 +76,7 @@ impl Loader<'_> {
         let format = Format::of(Path::new(name));
         let mut file = match (format, sheet) {
             (Format::Xlsx, _) => xlsx::as_csv(self, name, bytes, sheet)?,
-            (_, None) => decode(name, bytes)?,
+            (_, None) => self.encoding.decode(name, bytes)?,
             (_, Some(_)) => {
                 let error = Diagnostic::error("bad-data", format!("{name} has no sheets"));
                 return Err(error.help("name a sheet only for an .xlsx workbook"));
@@ -109,7 +110,7 @@ impl Loader<'_> {
     ) -> Result<Value, Diagnostic> {
         let file = match Format::of(Path::new(name)) {
             Format::Xlsx => xlsx::as_csv(self, name, bytes, None)?,
-            _ => decode(name, bytes)?,
+            _ => self.encoding.decode(name, bytes)?,
         };
         let id = self.sources.add(file);
         self.saved_grid(id, param, is_square)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::grid::{self, may_be_rule};
 use super::saved_grid::{folded_field, is_comment, is_frame, is_json, is_prose};
-use crate::source::{Diagnostic, Limits, Lines, SourceFile};
+use crate::source::{Diagnostic, Encoding, Limits, Lines, SourceFile};
 
 /// A row with this many cells is taken for a whole grid, sound or not.
 const WIDEST_ROW: usize = 70;
@@ -46,6 +46,8 @@ pub struct Records {
     /// The last title, without its digits.
     title: String,
     has_records: bool,
+    /// Whether a record has carried the note on the stream's encoding.
+    has_noted: bool,
     is_by_lines: bool,
     limit: usize,
 }
@@ -56,13 +58,14 @@ impl Records {
         param: &str,
         stream: impl Read + Send + 'static,
         kind: RecordKind,
+        encoding: Encoding,
         limits: &Limits,
     ) -> Result<Self, Diagnostic> {
         Ok(Self {
             name: name.into(),
             param: param.into(),
             kind,
-            lines: Lines::new(name, stream, limits.data_bytes)?,
+            lines: Lines::new(name, stream, encoding, limits.data_bytes)?,
             line: String::new(),
             ready: VecDeque::new(),
             block: Vec::new(),
@@ -72,6 +75,7 @@ impl Records {
             column: None,
             title: String::new(),
             has_records: false,
+            has_noted: false,
             is_by_lines: false,
             limit: limits.list_len,
         })
@@ -84,8 +88,12 @@ impl Records {
 
     fn emit(&mut self, first_line: usize, text: &str) {
         self.has_records = true;
+        let note = self.lines.note.as_ref().filter(|_| !self.has_noted);
+        let notes = Vec::from_iter(note.cloned());
+        self.has_noted |= !notes.is_empty();
         self.ready.push_back(Ok(SourceFile {
             first_line,
+            notes,
             ..SourceFile::new(self.name.clone(), text)
         }));
     }

@@ -10,7 +10,7 @@ use super::builtins::Call;
 use super::code::{Function, Needs, Node, Op};
 use super::{Evaluated, lookup, operators};
 use crate::control::{Control, resident_bytes};
-use crate::source::{Access, Diagnostic, FileId, Limits, Sources, Span, grouped};
+use crate::source::{Access, Diagnostic, Encoding, FileId, Limits, Sources, Span, grouped};
 use crate::syntax::ast::Operator;
 use crate::value::{Kind, Number, Value};
 
@@ -32,6 +32,7 @@ pub struct Machine {
     pub limits: Limits,
     pub control: Control,
     pub access: Access,
+    pub encoding: Encoding,
     /// The folder that each spec file's paths start from.
     pub folders: Arc<FxHashMap<FileId, PathBuf>>,
     pub(super) loaded: FxHashMap<(PathBuf, Option<String>), Value>,

@@ -2,42 +2,96 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use super::{Diagnostic, SourceFile};
 
-/// Western words seldom hold this many accented letters in a row, and other scripts do.
-const FOREIGN_RUN: usize = 4;
+/// How the files that are not Unicode are read. By default they are Windows-1252, with a note.
+///
+/// UTF-8 stays UTF-8 whatever is named, so that a spec can load a file in an older encoding.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Encoding(Option<&'static encoding_rs::Encoding>);
 
-/// The first bytes of files that are not text, or not text that is read.
-const SIGNATURES: [(&[u8], &str); 7] = [
-    (b"PK\x03\x04", "a zip archive or an .xlsx workbook"),
-    (b"\xD0\xCF\x11\xE0", "an .xls or a locked workbook"),
-    (b"\x1F\x8B", "compressed with gzip"),
-    (b"\xFD7zXZ", "compressed with xz"),
-    (b"%PDF-", "a PDF"),
-    (b"\xFF\xFE\0\0", "in UTF-32"),
-    (b"\0\0\xFE\xFF", "in UTF-32"),
-];
-
-/// Reads UTF-8, UTF-16 or Windows-1252. An error names the file and the line in its message.
-pub fn decode(name: &str, bytes: &[u8]) -> Result<SourceFile, Diagnostic> {
-    let (encoding, mark) = sniff(name, bytes)?;
-    let body = &bytes[mark..];
-    let text = if encoding == UTF_8 {
-        from_bytes(name, 1, body)?
-    } else {
-        let (text, damaged) = encoding.decode_without_bom_handling(body);
-        if damaged {
-            let before = text.split('\u{FFFD}').next().unwrap_or_default();
-            return Err(damaged_utf16(name, 1 + line_ends(before.as_bytes())));
+impl Encoding {
+    /// Takes the labels of the WHATWG Encoding Standard.
+    pub fn for_label(label: &str) -> Result<Self, Diagnostic> {
+        match encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()) {
+            None => {
+                let error = Diagnostic::error("encoding", format!("`{label}` is not an encoding"));
+                Err(error.help("name one such as windows-1250, iso-8859-7, shift_jis or utf-16le"))
+            }
+            known => Ok(Self(known)),
         }
-        text
-    };
-    // DOS ended a file with Ctrl-Z.
-    let text = text.strip_suffix('\x1A').unwrap_or(&text);
-    Ok(SourceFile::new(name, &*normalise(text)))
+    }
+
+    /// An error names the file and the line in its message.
+    pub fn decode(self, name: &str, bytes: &[u8]) -> Result<SourceFile, Diagnostic> {
+        let (text, note) = self.decode_from(name, 1, bytes)?;
+        // DOS ended a file with Ctrl-Z.
+        let text = text.strip_suffix('\x1A').unwrap_or(&text);
+        let mut file = SourceFile::new(name, &*normalise(text));
+        file.notes.extend(note);
+        Ok(file)
+    }
+
+    /// The text of a file from one of its lines on, and a note if its encoding was assumed.
+    pub(super) fn decode_from<'a>(
+        self,
+        name: &str,
+        first_line: usize,
+        bytes: &'a [u8],
+    ) -> Result<(Cow<'a, str>, Option<String>), Diagnostic> {
+        let named = self
+            .of_whole(bytes)
+            .or_else(|| match str::from_utf8(bytes) {
+                Ok(_) => Some(UTF_8),
+                Err(_) => self.0,
+            });
+        let (text, used, is_damaged) = named.unwrap_or(WINDOWS_1252).decode(bytes);
+        if used != UTF_8 && text.contains('\0') {
+            let error = Diagnostic::error("not-text", format!("{name} is not a text file"));
+            return Err(error.help("unpack it, or save it as UTF-8; a workbook must end in .xlsx"));
+        }
+        if is_damaged {
+            let sound = text.split('\u{FFFD}').next().unwrap_or_default();
+            return Err(damaged(
+                name,
+                first_line + sound.matches('\n').count(),
+                used,
+            ));
+        }
+        let note = named.is_none().then(|| {
+            format!(
+                "{name} is not UTF-8, and was read as Windows-1252; \
+                 if its letters are wrong, name its encoding with `--encoding`"
+            )
+        });
+        Ok((text, note))
+    }
+
+    /// The encoding of a file that starts so, if it cannot be cut into lines before it is decoded.
+    pub(super) fn of_whole(self, start: &[u8]) -> Option<&'static encoding_rs::Encoding> {
+        match start {
+            [0xFF, 0xFE, ..] | [1..=255, 0, 1..=255, 0, ..] => Some(UTF_16LE),
+            [0xFE, 0xFF, ..] | [0, 1..=255, 0, 1..=255, ..] => Some(UTF_16BE),
+            _ => self.0.filter(|named| {
+                let is_plain = str::from_utf8(start).is_ok() && !start.contains(&0);
+                !named.is_ascii_compatible() && (!is_plain || start.contains(&0x1B))
+            }),
+        }
+    }
+}
+
+/// Reads a file for which no encoding can be named.
+pub fn decode(name: &str, bytes: &[u8]) -> Result<SourceFile, Diagnostic> {
+    Encoding::default().decode(name, bytes)
+}
+
+pub(super) fn damaged(name: &str, line: usize, used: &'static encoding_rs::Encoding) -> Diagnostic {
+    let message = format!("line {line} of {name} is not {}", used.name());
+    Diagnostic::error("encoding", message)
+        .help("name its encoding with `--encoding`, or save it again as UTF-8")
 }
 
 /// Gives `\n` for every line end, and composes accents.
@@ -69,65 +123,9 @@ pub fn compose(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// The encoding that a file's first bytes show, and the length of its byte order mark.
-pub(super) fn sniff(name: &str, start: &[u8]) -> Result<(&'static Encoding, usize), Diagnostic> {
-    if let Some((_, kind)) = SIGNATURES.iter().find(|(own, _)| start.starts_with(own)) {
-        let error = Diagnostic::error("not-text", format!("{name} is {kind}"));
-        return Err(error.help("save it as plain text in UTF-8"));
-    }
-    Ok(Encoding::for_bom(start).unwrap_or(match start {
-        [1..=255, 0, 1..=255, 0, ..] => (UTF_16LE, 0),
-        [0, 1..=255, 0, 1..=255, ..] => (UTF_16BE, 0),
-        _ => (UTF_8, 0),
-    }))
-}
-
-/// Reads UTF-8, or else Windows-1252 if the bytes could be nothing else.
-pub(super) fn from_bytes<'a>(
-    name: &str,
-    first_line: usize,
-    bytes: &'a [u8],
-) -> Result<Cow<'a, str>, Diagnostic> {
-    let first_stray = match str::from_utf8(bytes) {
-        Ok(text) => return Ok(text.into()),
-        Err(error) => error.valid_up_to(),
-    };
-    let refuse = |at: usize, cause: &str| {
-        let line = first_line + line_ends(&bytes[..at]);
-        Diagnostic::error("encoding", format!("line {line} of {name} {cause}"))
-            .help("save the file as UTF-8")
-    };
-    let (mut sound, mut stray) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        sound += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
-        stray += chunk.invalid().len();
-    }
-    // Windows-1252 spells valid UTF-8 only by rare accident, as in `ß“`.
-    if sound * 8 > stray {
-        return Err(refuse(first_stray, "is not UTF-8, though other text is"));
-    }
-    let mut run = 0;
-    for (at, &byte) in bytes.iter().enumerate() {
-        run = if byte.is_ascii() { 0 } else { run + 1 };
-        if run == FOREIGN_RUN || matches!(byte, 0 | 0x81 | 0x8D | 0x8F | 0x90 | 0x9D) {
-            return Err(refuse(at, "is not in UTF-8, UTF-16 or Windows-1252"));
-        }
-    }
-    Ok(WINDOWS_1252.decode_without_bom_handling(bytes).0)
-}
-
-pub(super) fn damaged_utf16(name: &str, line: usize) -> Diagnostic {
-    let message = format!("line {line} of {name} is not whole UTF-16");
-    Diagnostic::error("encoding", message).help("the file may be cut short; save it again as UTF-8")
-}
-
-fn line_ends(bytes: &[u8]) -> usize {
-    memchr::memchr_iter(b'\n', bytes).count()
-}
-
 #[cfg(test)]
 mod tests {
-    use super::decode;
+    use super::{Encoding, decode};
 
     fn read(bytes: &[u8]) -> String {
         match decode("f.csv", bytes) {
@@ -161,15 +159,30 @@ mod tests {
     }
 
     #[test]
-    fn what_would_be_misread_is_refused_at_its_line() {
-        let mixed = read(b"Zo\xC3\xAB\nZo\xEB");
-        assert_eq!(mixed, "line 2 of f.csv is not UTF-8, though other text is");
-        let cyrillic = read(b"name\n\n\xC8\xE2\xE0\xED");
-        assert!(cyrillic.starts_with("line 3 of f.csv is not in UTF-8"));
-        assert_eq!(
-            read(b"\xFF\xFEa\0\n\0b"),
-            "line 2 of f.csv is not whole UTF-16"
-        );
-        assert_eq!(read(b"\x1F\x8B\x08"), "f.csv is compressed with gzip");
+    fn only_an_assumed_encoding_gets_a_note() {
+        let assumed = decode("f.csv", b"\xA3ukasz").unwrap();
+        assert_eq!(&*assumed.text, "£ukasz");
+        assert!(assumed.notes[0].contains("Windows-1252"));
+        for (label, bytes, text) in [
+            ("windows-1250", &b"\xA3ukasz"[..], "Łukasz"),
+            ("windows-1250", "Łukasz".as_bytes(), "Łukasz"),
+            ("latin1", b"\xA3", "£"),
+            ("shift_jis", b"\x93\x8C", "東"),
+            ("iso-2022-jp", b"\x1B$BEl\x1B(B", "東"),
+            ("utf-16be", b"\x67\x71\0\n", "東\n"),
+            ("utf-16be", b"item a", "item a"),
+        ] {
+            let file = Encoding::for_label(label).unwrap().decode("f", bytes);
+            let file = file.unwrap();
+            assert_eq!((&*file.text, file.notes.len()), (text, 0), "{label}");
+        }
+    }
+
+    #[test]
+    fn what_is_not_text_is_refused() {
+        assert_eq!(read(b"\xFF\xFEa\0\n\0b"), "line 2 of f.csv is not UTF-16LE");
+        assert_eq!(read(b"\xEF\xBB\xBFa\n\xEB"), "line 2 of f.csv is not UTF-8");
+        assert_eq!(read(b"\x1F\x8B\x08\0"), "f.csv is not a text file");
+        assert!(Encoding::for_label("klingon").is_err());
     }
 }

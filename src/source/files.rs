@@ -56,6 +56,8 @@ pub struct SourceFile {
     pub first_line: usize,
     /// In a table, the cells such as `1,234` that only their neighbours explain, in order.
     pub decimal_marks: Option<Arc<[DecimalMark]>>,
+    /// What its reader had to assume. The user is told, but these are no warnings.
+    pub notes: Vec<String>,
 }
 
 /// Where a cell starts, and its decimal mark if its file settles that.
@@ -68,6 +70,7 @@ impl SourceFile {
             text: text.into(),
             first_line: 1,
             decimal_marks: None,
+            notes: Vec::new(),
         }
     }
 }
@@ -92,6 +95,12 @@ impl Sources {
 
     pub fn file(&self, id: FileId) -> &SourceFile {
         &self.files[id.index()]
+    }
+
+    /// What the readers of these texts had to assume, each once.
+    pub fn notes(&self) -> impl Iterator<Item = &str> {
+        let notes = self.files.iter().flat_map(|file| &file.notes);
+        indexmap::IndexSet::<&str>::from_iter(notes.map(String::as_str)).into_iter()
     }
 
     pub fn text(&self, span: Span) -> &str {

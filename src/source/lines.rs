@@ -3,20 +3,24 @@
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
-use encoding_rs::{Decoder, UTF_8};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::decode::{compose, damaged_utf16, from_bytes, sniff};
-use super::{Diagnostic, Limits, unreadable};
+use super::decode::{compose, damaged};
+use super::{Diagnostic, Encoding, Limits, unreadable};
 
 const BUFFER: usize = 1 << 16;
-/// Enough to tell any encoding.
-const SNIFFED: u64 = 5;
+/// Enough to tell UTF-16.
+const SNIFFED: u64 = 4;
 
-/// Gives the lines that `decode` would.
+/// Gives the lines that `Encoding::decode` would.
 pub struct Lines {
     name: String,
     stream: BufReader<Box<dyn Read + Send>>,
-    transcoded: bool,
+    encoding: Encoding,
+    /// What the stream was in, if it has been turned into UTF-8 as a whole.
+    transcoded: Option<&'static encoding_rs::Encoding>,
+    /// Says which encoding was assumed, once a line has needed that.
+    pub note: Option<String>,
     longest: usize,
     bytes: Vec<u8>,
     /// How many `\r` ended the last line, if no `\n` has followed yet.
@@ -32,25 +36,28 @@ impl Lines {
     pub fn new(
         name: &str,
         mut stream: impl Read + Send + 'static,
+        encoding: Encoding,
         longest: usize,
     ) -> Result<Self, Diagnostic> {
         let mut start = Vec::new();
         let sniffed = stream.by_ref().take(SNIFFED).read_to_end(&mut start);
         sniffed.map_err(|error| unreadable(Path::new(name), &error))?;
-        let (encoding, mark) = sniff(name, &start)?;
-        let body = Cursor::new(start.split_off(mark)).chain(stream);
-        let transcoded = encoding != UTF_8;
-        let stream: Box<dyn Read + Send> = if transcoded {
-            let decoder = Some(encoding.new_decoder_without_bom_handling());
-            let stream = BufReader::new(body);
-            Box::new(Transcoder { stream, decoder })
-        } else {
-            Box::new(body)
+        let transcoded = encoding.of_whole(&start);
+        let body = Cursor::new(start).chain(stream);
+        let stream: Box<dyn Read + Send> = match transcoded {
+            None => Box::new(body),
+            _ => Box::new(
+                DecodeReaderBytesBuilder::new()
+                    .encoding(transcoded)
+                    .build(body),
+            ),
         };
         Ok(Self {
             name: name.into(),
             stream: BufReader::with_capacity(BUFFER, stream),
+            encoding,
             transcoded,
+            note: None,
             longest,
             bytes: Vec::new(),
             returns: 0,
@@ -81,13 +88,15 @@ impl Lines {
             return Ok(false);
         }
         self.number += 1;
-        let text = from_bytes(&self.name, self.number, &self.bytes)?;
-        if self.transcoded && text.contains('\u{FFFD}') {
-            return Err(damaged_utf16(&self.name, self.number));
+        // Each line may start with a byte order mark, since files joined by `cat` keep theirs.
+        let (text, note) = self
+            .encoding
+            .decode_from(&self.name, self.number, &self.bytes)?;
+        if let Some(used) = self.transcoded.filter(|_| text.contains('\u{FFFD}')) {
+            return Err(damaged(&self.name, self.number, used));
         }
-        // Files joined by `cat` keep their byte order marks.
-        let text = text.strip_prefix('\u{FEFF}').unwrap_or(&text);
-        line.push_str(&compose(text.strip_suffix('\x1A').unwrap_or(text)));
+        self.note = self.note.take().or(note);
+        line.push_str(&compose(text.strip_suffix('\x1A').unwrap_or(&text)));
         Ok(true)
     }
 
@@ -133,37 +142,13 @@ impl Lines {
     }
 }
 
-/// UTF-16 read as UTF-8.
-struct Transcoder<R> {
-    stream: R,
-    /// Gone once the stream has ended.
-    decoder: Option<Decoder>,
-}
-
-impl<R: BufRead> Read for Transcoder<R> {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        while let Some(decoder) = &mut self.decoder {
-            let chunk = self.stream.fill_buf()?;
-            let last = chunk.is_empty();
-            let (_, read, written, _) = decoder.decode_to_utf8(chunk, out, last);
-            self.stream.consume(read);
-            if last {
-                self.decoder = None;
-            }
-            if written > 0 {
-                return Ok(written);
-            }
-        }
-        Ok(0)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn lines(bytes: &[u8]) -> Vec<String> {
-        let mut stream = Lines::new("f", Cursor::new(bytes.to_vec()), 20).unwrap();
+        let mut stream =
+            Lines::new("f", Cursor::new(bytes.to_vec()), Encoding::default(), 20).unwrap();
         let (mut line, mut all) = (String::new(), Vec::new());
         loop {
             match stream.read(&mut line) {
@@ -186,7 +171,7 @@ mod tests {
 
     #[test]
     fn a_bad_line_is_skipped_and_an_endless_one_ends_the_stream() {
-        assert_eq!(lines(b"a\n\x81\nb"), ["a", "encoding", "b"]);
+        assert_eq!(lines(b"a\n\x81\0\nb"), ["a", "not-text", "b"]);
         assert_eq!(lines(&[b'x'; 99]), ["too-large"]);
     }
 }

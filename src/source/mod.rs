@@ -15,7 +15,7 @@ mod suggest;
 
 pub use access::{Access, read_file, read_stream, unreadable};
 pub use archive::Archive;
-pub use decode::{compose, decode, normalise};
+pub use decode::{Encoding, compose, decode, normalise};
 pub use diagnostic::{Diagnostic, Label, Severity};
 pub use files::{DecimalMark, FileId, SourceFile, Sources, Span};
 pub use limits::{Limits, grouped, plural};

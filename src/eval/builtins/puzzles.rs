@@ -94,6 +94,7 @@ impl Machine {
             warnings: &mut self.warnings,
             limits: &self.limits,
             control: &self.control,
+            encoding: self.encoding,
         }
     }
 }
