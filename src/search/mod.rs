@@ -6,6 +6,7 @@
 mod dlx;
 mod exact;
 mod irredundant;
+pub mod learn;
 pub mod ledger;
 mod optimise;
 mod parallel;
