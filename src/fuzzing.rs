@@ -4,8 +4,6 @@ use std::io::Cursor;
 use std::path::Path;
 use std::time::Duration;
 
-use clap::ValueEnum;
-
 use crate::check::{self, Judge};
 use crate::compile::{Failure, Inputs, Spec};
 use crate::control::Control;
@@ -20,7 +18,7 @@ use crate::search::testing::{
     sorted,
 };
 use crate::search::{self, Engine, Settings};
-use crate::source::{Access, Archive, Diagnostic, Limits, Report, decode};
+use crate::source::{Access, Archive, Diagnostic, Limits, Report};
 
 /// Small limits, a short time, and no files.
 fn inputs() -> Inputs {
@@ -54,10 +52,14 @@ fn exercise(model: &Model, choice: usize, inputs: &Inputs) {
         control: inputs.control.clone(),
         ..Settings::default()
     };
-    let (formats, exports) = (
-        report::Format::value_variants(),
-        export::Format::value_variants(),
-    );
+    let formats = {
+        use report::Format::*;
+        [Text, Json, Csv, Grid, Line, Svg, Xlsx]
+    };
+    let exports = {
+        use export::Format::*;
+        [Dlx, Json, Lp, Cnf]
+    };
     let mut printer = Printer::new(Layout {
         format: formats[choice % formats.len()],
         ..Layout::default()
@@ -94,7 +96,9 @@ fn exercise(model: &Model, choice: usize, inputs: &Inputs) {
 
 pub fn spec(bytes: &[u8]) {
     let inputs = inputs();
-    let model = decode("spec", bytes)
+    let model = inputs
+        .encoding
+        .decode("spec", bytes)
         .map_err(Failure::from)
         .and_then(|file| Spec::parse(file, Path::new(""), &inputs).compile(&inputs));
     model.map_or_else(render, |model| exercise(&model, bytes.len(), &inputs));
@@ -102,14 +106,17 @@ pub fn spec(bytes: &[u8]) {
 
 /// The first byte picks the format.
 pub fn matrix(bytes: &[u8]) {
-    let (Some((&choice, bytes)), inputs, formats) = (
-        bytes.split_first(),
-        inputs(),
-        plain::Format::value_variants(),
-    ) else {
+    let Some((&choice, bytes)) = bytes.split_first() else {
         return;
     };
-    let model = decode("matrix", bytes)
+    let inputs = inputs();
+    let formats = {
+        use plain::Format::*;
+        [Dlx, Scp, Rail, Spp, Steiner, Hgr, Matrix]
+    };
+    let model = inputs
+        .encoding
+        .decode("matrix", bytes)
         .map_err(Failure::from)
         .and_then(|file| plain::read(formats[usize::from(choice) % formats.len()], file, &inputs));
     model.map_or_else(render, |model| exercise(&model, bytes.len(), &inputs));

@@ -19,11 +19,28 @@
 //! # Ok::<(), coverc::Error>(())
 //! ```
 //!
-//! [`assert_holds`] makes a spec's `expect` lines a test.
+//! | To | Use |
+//! | --- | --- |
+//! | Read a spec or a plain matrix, and set its params | [`Spec`], [`Value`], [`Example`] |
+//! | Solve, count, list, sample, explain or export | [`Model`] |
+//! | Choose threads, engine and limits; watch or stop a call | [`Settings`], [`Progress`], [`Canceller`] |
+//! | Write text, JSON, CSV, workbooks and pictures | [`Printer`], [`Solution::render`] |
+//! | Answer each record of a file | [`Batch`] |
+//! | Judge claims, and report to CI | [`Check`], [`CheckReport`], [`assert_holds`] |
+//! | Survive a kill, or spread a search over machines | [`Checkpoint`], [`Shard`], [`Merged`] |
+//! | Supply the files, the clock and the threads | [`FileSystem`], [`MemoryFiles`], [`Host`] |
+//!
+//! The default feature, `cli`, is the `coverc` command, which uses nothing but what is here.
+//! Without it the library also builds for `wasm32-unknown-unknown`. There it has no files, no clock
+//! and one thread, until the caller supplies them.
 #![warn(missing_docs)]
+
+// The command line names the library as any other program would.
+extern crate self as coverc;
 
 mod api;
 mod check;
+#[cfg(all(feature = "cli", not(test)))]
 mod cli;
 mod compile;
 mod control;
@@ -43,10 +60,6 @@ mod stored;
 mod syntax;
 mod value;
 
-pub use api::{
-    Answer, Builder, Canceller, Checked, Choice, Count, Error, Goal, Mode, Model, Number,
-    OptionBuilder, Settings, Solution, Solutions, Spec, assert_holds,
-};
-#[doc(hidden)]
+pub use api::*;
+#[cfg(all(feature = "cli", not(test)))]
 pub use cli::run_command_line;
-pub use query::Status;

@@ -9,6 +9,9 @@ use crate::matrix::{Entry, Item, MAX_TOTAL_WEIGHT, Matrix, Problem, UNBOUNDED};
 use crate::model::{self, PlainNames};
 use crate::source::{Diagnostic, Limits, Sources, closest};
 
+/// Keeps every id well within 32 bits.
+const MOST_ENTRIES: usize = 1 << 30;
+
 /// Builds a [`Model`] with no spec. Mistakes are reported by [`build`](Self::build).
 ///
 /// ```
@@ -116,8 +119,9 @@ impl Builder {
 
     /// The model of all that has been added.
     pub fn build(&self) -> Result<Model, Error> {
-        let (mut matrix, mut ids, mut colours) =
-            (Matrix::default(), IndexMap::new(), IndexSet::new());
+        let mut matrix = Matrix::default();
+        let mut ids = IndexMap::new();
+        let mut colours = IndexSet::new();
         for (name, item) in &self.items {
             if matches!(item, Item::Primary { min, max } if min > max) {
                 return Err(mistake(
@@ -134,18 +138,10 @@ impl Builder {
                 ));
             }
         }
-        if self
-            .options
-            .iter()
-            .map(|option| option.entries.len() + 1)
-            .sum::<usize>()
-            >= 1 << 30
-        {
-            return Err(Error::of(Limits::exceeded(
-                "the matrix",
-                1 << 30,
-                "entries",
-            )));
+        let sizes = self.options.iter().map(|option| option.entries.len() + 1);
+        if sizes.sum::<usize>() >= MOST_ENTRIES {
+            let refusal = Limits::exceeded("the matrix", MOST_ENTRIES, "entries");
+            return Err(Error::of(refusal));
         }
         for option in &self.options {
             matrix.add_option(
@@ -237,8 +233,9 @@ impl OptionBuilder {
         ids: &IndexMap<&str, u32>,
         colours: &mut IndexSet<String>,
     ) -> Result<Vec<Entry>, Error> {
-        let (mut entries, mut seen, option) =
-            (Vec::new(), rustc_hash::FxHashSet::default(), &self.name);
+        let option = &self.name;
+        let mut entries = Vec::new();
+        let mut seen = rustc_hash::FxHashSet::default();
         for (name, usage) in &self.entries {
             let &item = ids.get(name.as_str()).ok_or_else(|| {
                 let help = closest(name, ids.keys())

@@ -1,17 +1,20 @@
 //! The library's one error type.
 
 use std::fmt::{self, Debug, Display};
+use std::io;
+use std::path::Path;
 
 use miette::{LabeledSpan, SourceCode};
 
 use crate::compile::Failure;
 use crate::control::Stop;
-use crate::source::{Diagnostic, Report, Sources};
+use crate::source::{Access, Diagnostic, Report, Sources};
 
 /// A diagnostic: a mistake, a failed claim, a reason, or a run that was stopped.
 ///
 /// It is a [`miette::Diagnostic`], with any further mistakes as its related ones. `Display` gives
-/// the message, and `Debug` the whole report with its source lines.
+/// the message, and `Debug` the whole report with its source lines. It serialises as a list of
+/// diagnostics, each with the lines and columns of its labels.
 ///
 /// ```
 /// let error = coverc::Spec::from_text("item row[digts]").compile().unwrap_err();
@@ -23,30 +26,34 @@ use crate::source::{Diagnostic, Report, Sources};
 pub struct Error(Vec<Report>);
 
 impl Error {
-    /// `reports` is not empty.
-    pub(super) fn new(reports: Vec<Report>) -> Self {
-        Self(reports)
+    /// An error of the caller's own, which is then shown as the library's are.
+    pub fn new(code: &'static str, message: impl Into<String>) -> Self {
+        Self::of(Diagnostic::error(code, message))
     }
 
-    pub(super) fn at(diagnostic: Diagnostic, sources: &Sources) -> Self {
-        Self(vec![Report::new(diagnostic, sources)])
+    /// The error that the library gives for a file on the disk that cannot be read.
+    pub fn unreadable(path: impl AsRef<Path>, error: &io::Error) -> Self {
+        Self::of(Access::default().unreadable(path.as_ref(), error))
     }
 
-    pub(super) fn of(failure: impl Into<Failure>) -> Self {
-        let Failure {
-            sources,
-            diagnostics,
-        } = failure.into();
-        Self(
-            diagnostics
-                .into_iter()
-                .map(|diagnostic| Report::new(diagnostic, &sources))
-                .collect(),
-        )
+    /// Adds a line of context.
+    pub fn with_note(mut self, note: impl AsRef<str>) -> Self {
+        for report in &mut self.0 {
+            report.add_note(note.as_ref());
+        }
+        self
     }
 
-    pub(super) fn stopped(stop: Stop) -> Self {
-        Self::of(Diagnostic::from(stop))
+    /// Says what to do about it, in place of any earlier help.
+    pub fn with_help(mut self, help: impl AsRef<str>) -> Self {
+        self.0[0].set_help(help.as_ref());
+        self
+    }
+
+    /// Makes it a warning.
+    pub fn into_warning(mut self) -> Self {
+        self.0.iter_mut().for_each(Report::demote);
+        self
     }
 
     /// The stable code, such as `unknown-name`.
@@ -54,11 +61,52 @@ impl Error {
         self.0[0].diagnostic().code
     }
 
-    /// Whether a timeout or a [`Canceller`](crate::Canceller) ended the work, and nothing is wrong.
+    /// Whether a limit or a [`Canceller`](crate::Canceller) ended the work, and nothing is wrong.
     pub fn is_stopped(&self) -> bool {
-        self.0
-            .iter()
-            .any(|report| report.diagnostic().stop.is_some())
+        self.stop().is_some()
+    }
+
+    /// What ended the work, if it [was stopped](Self::is_stopped).
+    pub fn stop(&self) -> Option<Stop> {
+        self.0.iter().find_map(|report| report.diagnostic().stop)
+    }
+
+    /// The whole report with its source lines, safe to print on a terminal.
+    pub fn render(&self, colour: bool) -> String {
+        Vec::from_iter(self.0.iter().map(|report| report.render(colour))).join("\n")
+    }
+
+    /// `None` if there is no report.
+    pub(super) fn from_reports(reports: Vec<Report>) -> Option<Self> {
+        (!reports.is_empty()).then_some(Self(reports))
+    }
+
+    pub(super) fn at(diagnostic: Diagnostic, sources: &Sources) -> Self {
+        Self(vec![Report::new(diagnostic, sources)])
+    }
+
+    pub(super) fn of(failure: impl Into<Failure>) -> Self {
+        let failure = failure.into();
+        let report = |diagnostic| Report::new(diagnostic, &failure.sources);
+        Self(failure.diagnostics.into_iter().map(report).collect())
+    }
+}
+
+impl From<Stop> for Error {
+    fn from(stop: Stop) -> Self {
+        Self::of(Diagnostic::from(stop))
+    }
+}
+
+/// For an error in writing results. Its code is `closed-pipe` if their reader has gone, and
+/// otherwise `cannot-write`.
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        let code = match error.kind() {
+            io::ErrorKind::BrokenPipe => "closed-pipe",
+            _ => "cannot-write",
+        };
+        Self::new(code, format!("cannot write the results: {error}"))
     }
 }
 

@@ -1,18 +1,51 @@
 //! The library's public face. Everything here is kept from release to release.
 
+mod batch;
 mod builder;
+mod check;
+mod checked;
+mod checkpoint;
 mod error;
+mod examples;
 mod model;
+mod number;
+mod printer;
 mod results;
 mod settings;
+mod shard;
+mod solution;
+mod solutions;
 mod spec;
+mod value;
 
+pub use batch::{Batch, BatchSummary};
 pub use builder::{Builder, OptionBuilder};
+pub use check::Check;
+pub use checked::{CheckReport, Checked};
+pub use checkpoint::Checkpoint;
 pub use error::Error;
-pub use model::{Model, Solutions};
-pub use results::{Answer, Checked, Choice, Count, Number, Solution};
-pub use settings::{Canceller, Settings};
+pub use examples::Example;
+pub use model::{Model, Size};
+pub use num_bigint::{BigInt, BigUint};
+pub use num_rational::BigRational;
+pub use number::{Count, Number};
+pub use printer::Printer;
+pub use results::{Answer, Outcome, Tally};
+pub use settings::{Canceller, Progress, Settings};
+pub use shard::{Merged, Shard, ShardResult};
+pub use solution::{Choice, Item, Solution};
+pub use solutions::Solutions;
 pub use spec::{Spec, assert_holds};
+pub use value::Value;
 
+pub use crate::check::CheckStatus;
+pub use crate::check::formats::Format as CheckFormat;
+pub use crate::control::{Host, Stop};
+pub use crate::formats::export::Format as ExportFormat;
+pub use crate::formats::plain::Format as MatrixFormat;
 pub use crate::matrix::Goal;
 pub use crate::model::Mode;
+pub use crate::query::{Status, Wanted};
+pub use crate::report::Format;
+pub use crate::search::{Cpu, Engine};
+pub use crate::source::{Disk, Draft, FileSystem, MemoryFiles};

@@ -1,16 +1,24 @@
 //! The questions that a compiled problem answers.
 
+use std::io::Write;
 use std::ops::ControlFlow;
-use std::sync::{Arc, mpsc};
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
+use std::time::Duration;
 
-use super::{Answer, Checked, Count, Error, Settings, Solution};
-use crate::check::{self, Judge, Outcome};
-use crate::control::{Control, Stop};
-use crate::model;
-use crate::query::explain::{SHORT_BUDGET, explain};
-use crate::query::{Solver, Wanted};
-use crate::search::any_cover;
-use crate::source::Diagnostic;
+use super::{
+    Answer, Checked, Choice, Count, Error, ExportFormat, Goal, Item, Outcome, Settings, Solution,
+    Solutions, Tally, Wanted,
+};
+use crate::check::{self, Judge};
+use crate::formats::export;
+use crate::matrix::{ItemId, Problem};
+use crate::query::Solver;
+use crate::source::printable;
+use crate::{model, report};
+
+/// How long `Model::explain` looks for a plainer reason.
+const TIME_TO_EXPLAIN: Duration = Duration::from_secs(3);
 
 /// A compiled problem. Cloning shares it, and every solution that it gives has been verified.
 ///
@@ -30,8 +38,113 @@ use crate::source::Diagnostic;
 /// # Ok::<(), coverc::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Model(Arc<model::Model>);
+pub struct Model(pub(super) Arc<model::Model>);
 
+// A model is never changed, so a panic cannot leave it half done.
+impl UnwindSafe for Model {}
+impl RefUnwindSafe for Model {}
+
+/// Questions.
+impl Model {
+    /// One solution. A run that is stopped is no error: its status says what is known.
+    pub fn solve(&self, settings: &Settings) -> Result<Answer, Error> {
+        let mut found = None;
+        let outcome = self.search(Wanted::ONE, settings, &mut |solution| {
+            found = Some(solution);
+            ControlFlow::Break(())
+        })?;
+        Ok(Answer::new(&outcome, found))
+    }
+
+    /// The exact number of solutions. A run that is stopped is an error.
+    pub fn count(&self, settings: &Settings) -> Result<Count, Error> {
+        Ok(self.tally(settings).count()?)
+    }
+
+    /// The same count, with what else is known.
+    pub fn tally(&self, settings: &Settings) -> Tally {
+        let call = settings.start(Some(self));
+        Tally::new(self, Solver::default().count(&self.0.problem, &call))
+    }
+
+    /// All the solutions, found as they are asked for.
+    pub fn solutions(&self, settings: &Settings) -> Solutions {
+        Solutions::new(self, Wanted::All, settings)
+    }
+
+    /// So many solutions, each drawn uniformly and independently.
+    pub fn sample(&self, draws: u64, settings: &Settings) -> Solutions {
+        Solutions::new(self, Wanted::Random(draws), settings)
+    }
+
+    /// Gives each solution to `visit` on this thread, until it breaks. Under a cost goal, a run
+    /// that is stopped gives the best cover so far.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use coverc::{Settings, Spec, Status, Wanted};
+    ///
+    /// let model = Spec::from_path("specs/queens.cover").compile()?;
+    /// let outcome = model.search(Wanted::First(5), &Settings::new(), &mut |solution| {
+    ///     assert_eq!(solution.options().len(), 8);
+    ///     ControlFlow::Continue(())
+    /// })?;
+    /// assert_eq!((outcome.status(), outcome.found()), (Status::Solved, 5));
+    /// # Ok::<(), coverc::Error>(())
+    /// ```
+    pub fn search(
+        &self,
+        wanted: Wanted,
+        settings: &Settings,
+        visit: &mut dyn FnMut(Solution) -> ControlFlow<()>,
+    ) -> Result<Outcome, Error> {
+        let call = settings.start(Some(self));
+        let started = call.control.now();
+        let is_list = wanted.is_several();
+        let outcome =
+            Solver::default().solve(&self.0.problem, &call, wanted, &mut |verdict, cover| {
+                visit(Solution::new(self, verdict, cover, is_list))
+            });
+        Ok(Outcome {
+            time_searched: call.control.now().saturating_sub(started),
+            ..Outcome::new(self, outcome.map_err(Error::of)?, is_list)
+        })
+    }
+
+    /// Whether there is a cover at all, whatever the goal. A run that is stopped is an error.
+    pub fn decide(&self, settings: &Settings) -> Result<Outcome, Error> {
+        let call = settings.start(Some(self));
+        let problem = Problem {
+            goal: Goal::Any,
+            ..self.0.problem.clone()
+        };
+        let outcome = Solver::default()
+            .solve(&problem, &call, Wanted::ONE, &mut |_, _| {
+                ControlFlow::Break(())
+            })
+            .map_err(Error::of)?;
+        match outcome.stop {
+            Some(stop) => Err(stop.into()),
+            None => Ok(Outcome::new(self, outcome, false)),
+        }
+    }
+
+    /// Why there is no solution, or `None` if there is one.
+    pub fn explain(&self, settings: &Settings) -> Result<Option<Error>, Error> {
+        let settings = settings.for_one_call();
+        Ok(self.decide(&settings)?.reason(TIME_TO_EXPLAIN, &settings))
+    }
+
+    /// Judges each `expect` of the spec. [`Check`](crate::Check) does it for many specs.
+    pub fn check(&self, settings: &Settings) -> Vec<Checked> {
+        let call = settings.start(Some(self));
+        let findings = check::claims(&"".into(), &self.0, &mut Judge::default(), &call, |_| true);
+        let claims = findings.into_iter().filter(|finding| finding.is_claim);
+        claims.map(Checked::new).collect()
+    }
+}
+
+/// What it holds.
 impl Model {
     pub(super) fn new(model: model::Model) -> Self {
         Self(model.into())
@@ -39,137 +152,98 @@ impl Model {
 
     /// What is legal in the spec, but suspect.
     pub fn warnings(&self) -> Vec<Error> {
+        let warnings = self.0.warnings.iter().cloned();
+        Vec::from_iter(warnings.map(|warning| Error::at(warning, &self.0.sources)))
+    }
+
+    /// What the readers of its files had to assume, such as an encoding. These are no warnings.
+    pub fn notes(&self) -> Vec<String> {
         self.0
-            .warnings
-            .iter()
-            .map(|warning| Error::at(warning.clone(), &self.0.sources))
+            .sources
+            .notes()
+            .map(|note| printable(note).into())
             .collect()
     }
 
-    /// One solution. A run that is stopped is no error: its status says what is known.
-    pub fn solve(&self, settings: &Settings) -> Result<Answer, Error> {
-        let mut solution = None;
-        let outcome = Solver::default().solve(
-            &self.0.problem,
-            &settings.start(),
-            Wanted::ONE,
-            &mut |_, cover| {
-                solution = Some(Solution::new(&self.0, cover));
-                ControlFlow::Break(())
-            },
-        );
-        Ok(Answer::new(
-            &self.0,
-            outcome.map_err(Error::of)?.verdict,
-            solution,
-        ))
+    /// Which covers are solutions.
+    pub fn goal(&self) -> Goal {
+        self.0.problem.goal
     }
 
-    /// The exact number of solutions. A run that is stopped is an error.
-    pub fn count(&self, settings: &Settings) -> Result<Count, Error> {
-        Solver::default()
-            .count(&self.0.problem, &settings.start())
-            .count
-            .map(Count)
-            .map_err(Error::stopped)
+    /// The items, in the order of their declaration.
+    pub fn items(&self) -> impl ExactSizeIterator<Item = Item> {
+        let count = self.0.problem.matrix.item_count() as ItemId;
+        (0..count).map(|item| Item::new(&self.0, item))
     }
 
-    /// All the solutions, found as they are asked for.
-    pub fn solutions(&self, settings: &Settings) -> Solutions {
-        self.stream(Wanted::All, settings)
+    /// The options, in the order of their declaration.
+    pub fn options(&self) -> impl ExactSizeIterator<Item = Choice> {
+        let options = self.0.problem.matrix.options();
+        options.map(|option| Choice::new(&self.0, option))
     }
 
-    /// So many solutions, each drawn uniformly and independently.
-    pub fn sample(&self, draws: u64, settings: &Settings) -> Solutions {
-        self.stream(Wanted::Random(draws), settings)
+    /// The size of the matrix. It displays statement by statement, as `coverc compile` prints it.
+    ///
+    /// ```
+    /// let model = coverc::Spec::from_path("specs/queens.cover").compile()?;
+    /// let size = model.size();
+    /// assert_eq!((size.items(), size.options(), size.entries()), (46, 64, 256));
+    /// assert!(size.to_string().contains("option queen"));
+    /// # Ok::<(), coverc::Error>(())
+    /// ```
+    pub fn size(&self) -> Size {
+        Size(self.clone())
     }
 
-    fn stream(&self, wanted: Wanted, settings: &Settings) -> Solutions {
-        let (model, settings, (sender, receiver)) =
-            (self.0.clone(), settings.start(), mpsc::sync_channel(64));
-        let control = settings.control.clone();
-        std::thread::spawn(move || {
-            let outcome = Solver::default().solve(
-                &model.problem,
-                &settings,
-                wanted,
-                &mut |verdict, cover| {
-                    // A cover that is only the best so far is not a solution.
-                    match verdict.cost == verdict.bound
-                        && sender.send(Ok(Solution::new(&model, cover))).is_ok()
-                    {
-                        true => ControlFlow::Continue(()),
-                        false => ControlFlow::Break(()),
-                    }
-                },
-            );
-            if let Some(error) =
-                outcome.map_or_else(Some, |outcome| outcome.stop.map(Diagnostic::from))
-            {
-                let _ = sender.send(Err(Error::of(error)));
-            }
-        });
-        Solutions { receiver, control }
-    }
-
-    /// Judges each `expect` of the spec.
-    pub fn check(&self, settings: &Settings) -> Vec<Checked> {
-        let findings = check::claims(
-            &"".into(),
-            &self.0,
-            &mut Judge::default(),
-            &settings.start(),
-            |_| true,
-        );
-        findings
-            .into_iter()
-            .filter(|finding| finding.outcome != Outcome::OnlyCompiled)
-            .map(Checked::new)
-            .collect()
-    }
-
-    /// Why there is no solution, or `None` if there is one.
-    pub fn explain(&self, settings: &Settings) -> Result<Option<Error>, Error> {
-        let settings = settings.start();
-        let cover = any_cover(&self.0.problem, &settings).map_err(Error::stopped)?;
-        Ok(cover.is_none().then(|| {
-            Error::at(
-                explain(&self.0, &settings, 2 * SHORT_BUDGET),
-                &self.0.sources,
-            )
-        }))
+    /// Writes the matrix for another tool. If the format cannot say it, nothing is written.
+    ///
+    /// ```
+    /// use coverc::{ExportFormat, MatrixFormat, Settings, Spec};
+    ///
+    /// let mut dlx = Vec::new();
+    /// Spec::from_path("specs/queens.cover").compile()?.export(ExportFormat::Dlx, &mut dlx)?;
+    /// let again = Spec::from_text(String::from_utf8_lossy(&dlx)).matrix(MatrixFormat::Dlx).compile()?;
+    /// assert_eq!(again.count(&Settings::new())?.to_u64(), Some(92));
+    /// # Ok::<(), coverc::Error>(())
+    /// ```
+    pub fn export(&self, format: ExportFormat, out: &mut dyn Write) -> Result<(), Error> {
+        export::write(&self.0, format, out).map_err(|error| match error {
+            export::Error::CannotSay(refusal) => Error::at(refusal, &self.0.sources),
+            export::Error::Write(error) => error.into(),
+        })
     }
 }
 
-/// Solutions from a search on other threads, which ends when this is dropped. If the search is
-/// stopped, the last element is an error.
-///
-/// ```
-/// use coverc::{Settings, Spec};
-///
-/// let model = Spec::from_path("specs/queens.cover").compile()?;
-/// assert_eq!(model.solutions(&Settings::new()).count(), 92);
-/// for solution in model.sample(3, &Settings::new().seed(1)) {
-///     assert_eq!(solution?.options().len(), 8);
-/// }
-/// # Ok::<(), coverc::Error>(())
-/// ```
-#[derive(Debug)]
-pub struct Solutions {
-    receiver: mpsc::Receiver<Result<Solution, Error>>,
-    control: Control,
-}
+/// The size of a matrix. [`Model::size`] has an example.
+#[derive(Clone, Debug)]
+pub struct Size(Model);
 
-impl Iterator for Solutions {
-    type Item = Result<Solution, Error>;
+impl Size {
+    /// Primary and secondary.
+    pub fn items(&self) -> usize {
+        self.0.0.problem.matrix.item_count()
+    }
 
-    fn next(&mut self) -> Option<Self::Item> {
-        self.receiver.recv().ok()
+    /// Given and forbidden ones too.
+    pub fn options(&self) -> usize {
+        self.0.0.problem.matrix.option_count()
+    }
+
+    /// Uses of an item by an option.
+    pub fn entries(&self) -> usize {
+        self.0.0.problem.matrix.entry_count()
     }
 }
 
-impl Drop for Solutions {
-    fn drop(&mut self) {
-        self.control.stop(Stop::Interrupted);
+impl std::fmt::Display for Size {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&report::sizes(&self.0.0))
+    }
+}
+
+/// As a spec writes it, such as `min cost`.
+impl std::fmt::Display for Goal {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(self.name())
     }
 }

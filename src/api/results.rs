@@ -1,91 +1,16 @@
-//! What the questions give. All of it serialises with serde.
+//! How a question was answered. A stopped search never reads as "no solution" or as "optimal".
 
-use std::fmt::{self, Display};
+use std::time::Duration;
 
-use num_bigint::BigUint;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
-use super::Error;
-use crate::check::{Finding, Outcome};
-use crate::matrix::OptionId;
-use crate::model::Model;
-use crate::query::{Status, Verdict};
-use crate::value::{self, Value};
+use super::{Count, Error, Model, Number, Settings, Solution, Status, Stop};
+use crate::matrix::Cost;
+use crate::query::explain::{explain, explain_in_passing};
+use crate::{model, query, report};
 
-/// An exact number. It serialises as a number where a double or an integer shows the same digits,
-/// and otherwise as a string such as `"1/3"`.
-///
-/// ```
-/// # use coverc::{Settings, Spec};
-/// let model = Spec::from_text("item a\noption only { a } cost 5 / 2").compile()?;
-/// let answer = model.solve(&Settings::new())?;
-/// let cost = answer.cost().unwrap();
-/// assert_eq!((cost.to_string(), cost.to_f64(), cost.to_i64()), ("2.5".into(), 2.5, None));
-/// # Ok::<(), coverc::Error>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Number(value::Number);
-
-impl Number {
-    /// The nearest double.
-    pub fn to_f64(&self) -> f64 {
-        self.0.to_f64()
-    }
-
-    /// `None` for a fraction, or if it does not fit.
-    pub fn to_i64(&self) -> Option<i64> {
-        self.0.to_i128()?.try_into().ok()
-    }
-}
-
-impl Display for Number {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.0.fmt(out)
-    }
-}
-
-impl Serialize for Number {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.to_i64() {
-            Some(whole) => serializer.serialize_i64(whole),
-            None if self.to_f64().to_string() == self.to_string() => {
-                serializer.serialize_f64(self.to_f64())
-            }
-            None => serializer.collect_str(self),
-        }
-    }
-}
-
-/// An exact count of any size. It serialises as a string of digits.
-///
-/// ```
-/// # use coverc::{Settings, Spec};
-/// let model = Spec::from_text("item a[1..70]\noption pick[k, j] for k in 1..70, j in 1..2 { a[k] }").compile()?;
-/// let count = model.count(&Settings::new())?;
-/// assert_eq!((count.to_string(), count.to_u64()), ((1u128 << 70).to_string(), None));
-/// # Ok::<(), coverc::Error>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Count(pub(super) BigUint);
-
-impl Count {
-    /// `None` if it does not fit.
-    pub fn to_u64(&self) -> Option<u64> {
-        (&self.0).try_into().ok()
-    }
-}
-
-impl Display for Count {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.0.fmt(out)
-    }
-}
-
-impl Serialize for Count {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
+/// Decades, and still far from overflowing a clock.
+const LONGEST_EXPLANATION: Duration = Duration::from_secs(1 << 30);
 
 /// What [`Model::solve`](crate::Model::solve) found.
 ///
@@ -109,13 +34,11 @@ pub struct Answer {
 }
 
 impl Answer {
-    pub(super) fn new(model: &Model, verdict: Verdict, solution: Option<Solution>) -> Self {
-        let [cost, bound] =
-            [verdict.cost, verdict.bound].map(|units| Some(Number(model.cost(units?))));
+    pub(super) fn new(outcome: &Outcome, solution: Option<Solution>) -> Self {
         Self {
-            status: verdict.status,
-            cost,
-            bound,
+            status: outcome.status(),
+            cost: outcome.cost(),
+            bound: outcome.bound(),
             solutions: Vec::from_iter(solution),
         }
     }
@@ -141,176 +64,142 @@ impl Answer {
     }
 }
 
-/// The chosen options of one cover. [`Choice`] has an example.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Solution {
-    options: Vec<Choice>,
+/// How a search for solutions ended. [`Model::search`] has an example.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    /// `None` if the run was stopped before there was one.
+    pub(super) model: Option<Model>,
+    pub(super) inner: query::Outcome,
+    /// Whether a list of solutions was asked for.
+    pub(super) is_list: bool,
+    pub(super) time_searched: Duration,
 }
 
-impl Solution {
-    pub(super) fn new(model: &Model, cover: &[OptionId]) -> Self {
+impl Outcome {
+    pub(super) fn new(model: &Model, inner: query::Outcome, is_list: bool) -> Self {
         Self {
-            options: cover
-                .iter()
-                .map(|&option| Choice::new(model, option))
-                .collect(),
+            model: Some(model.clone()),
+            inner,
+            is_list,
+            time_searched: Duration::ZERO,
         }
     }
 
-    /// In the order of their declaration.
-    pub fn options(&self) -> &[Choice] {
-        &self.options
+    /// What is known.
+    pub fn status(&self) -> Status {
+        self.inner.verdict.status
+    }
+
+    /// How many solutions were given.
+    pub fn found(&self) -> u64 {
+        self.inner.found
+    }
+
+    /// What cut the search short, if anything did.
+    pub fn stop(&self) -> Option<Stop> {
+        self.inner.stop
+    }
+
+    /// Under a cost goal, what each of the solutions costs.
+    pub fn cost(&self) -> Option<Number> {
+        amount(&self.model, self.inner.verdict.cost)
+    }
+
+    /// Under a cost goal, no cover is better than this.
+    pub fn bound(&self) -> Option<Number> {
+        amount(&self.model, self.inner.verdict.bound)
+    }
+
+    /// Under a cost goal, a line such as "cost 12, not proved best (bound 11, gap 8.34%)".
+    pub fn standing(&self) -> Option<String> {
+        report::standing(&self.model.as_ref()?.0, &self.inner.verdict)
+    }
+
+    /// If there is no solution, the plainest reason that is found in about `time`.
+    pub fn reason(&self, time: Duration, settings: &Settings) -> Option<Error> {
+        let model = self.unsolvable()?;
+        let reason = explain(
+            model,
+            &settings.start_unwatched(),
+            time.min(LONGEST_EXPLANATION),
+        );
+        Some(Error::at(reason, &model.sources))
+    }
+
+    /// The same for someone who did not ask: it takes little time beside that of the search.
+    pub fn brief_reason(&self, settings: &Settings) -> Option<Error> {
+        let model = self.unsolvable()?;
+        let reason = explain_in_passing(model, &settings.start_unwatched(), self.time_searched);
+        Some(Error::at(reason, &model.sources))
+    }
+
+    fn unsolvable(&self) -> Option<&model::Model> {
+        let model = self.model.as_ref()?;
+        (self.status() == Status::Unsolvable).then_some(&*model.0)
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Plain(Value);
-
-impl Serialize for Plain {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match (&self.0, self.0.as_number(), self.0.as_seq()) {
-            (Value::Bool(flag), ..) => serializer.serialize_bool(*flag),
-            (_, Some(number), _) => Number(number).serialize(serializer),
-            (_, _, Some(parts)) => serializer.collect_seq(parts.iter().map(Plain)),
-            (other, ..) => serializer.serialize_str(&other.to_text()),
+/// The outcome of a run that was stopped before its search began.
+impl From<Stop> for Outcome {
+    fn from(stop: Stop) -> Self {
+        Self {
+            model: None,
+            inner: query::Outcome::empty(Some(stop)),
+            is_list: false,
+            time_searched: Duration::ZERO,
         }
     }
 }
 
-/// One chosen option. It displays as the spec would name it.
+/// How a count ended.
 ///
 /// ```
-/// # use coverc::{Settings, Spec};
-/// let model = Spec::from_text("item a\noption work[day, 2] for day in [\"mon\"] { a }").compile()?;
-/// let answer = model.solve(&Settings::new())?;
-/// let choice = &answer.solution().unwrap().options()[0];
-/// assert_eq!((choice.position(), choice.name(), choice.cost().to_i64()), (0, "work", Some(1)));
-/// assert_eq!(choice.index(), ["mon", "2"]);
-/// assert_eq!(choice.var("day").unwrap(), "mon");
-/// assert_eq!(choice.items(), ["a"]);
+/// # use coverc::{Settings, Spec, Status};
+/// let model = Spec::from_text("item a\noption pick[k] for k in 1..5 { a } cost k % 2").compile()?;
+/// let tally = model.tally(&Settings::new());
+/// assert_eq!(tally.count()?.to_u64(), Some(2));
+/// assert_eq!((tally.status(), tally.cost()), (Status::Optimal, Some(0.into())));
 /// # Ok::<(), coverc::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Choice {
-    #[serde(skip)]
-    position: usize,
-    #[serde(skip)]
-    label: String,
-    name: String,
-    index: Vec<Plain>,
-    #[serde(serialize_with = "as_map")]
-    vars: Vec<(String, Plain)>,
-    cost: Number,
-    items: Vec<String>,
+#[derive(Clone, Debug)]
+pub struct Tally {
+    /// `None` if the run was stopped before there was one, or if merged shards needed none.
+    pub(super) model: Option<Model>,
+    pub(super) inner: query::Tally,
 }
 
-fn as_map<S: Serializer>(pairs: &[(String, Plain)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(pairs.iter().map(|(name, value)| (name, value)))
+impl Tally {
+    pub(super) fn new(model: &Model, inner: query::Tally) -> Self {
+        let model = Some(model.clone());
+        Self { model, inner }
+    }
+
+    /// The exact number of solutions, or what stopped the count.
+    pub fn count(&self) -> Result<Count, Stop> {
+        self.inner.count.clone().map(Count)
+    }
+
+    /// What is known.
+    pub fn status(&self) -> Status {
+        self.inner.verdict.status
+    }
+
+    /// Under a cost goal, what each of the solutions costs.
+    pub fn cost(&self) -> Option<Number> {
+        amount(&self.model, self.inner.verdict.cost)
+    }
 }
 
-impl Choice {
-    fn new(model: &Model, option: OptionId) -> Self {
-        let (name, matrix) = (model.option_name(option), &model.problem.matrix);
+/// The tally of a run that was stopped before its count began.
+impl From<Stop> for Tally {
+    fn from(stop: Stop) -> Self {
         Self {
-            position: option as usize,
-            label: model.option_label(option),
-            name: name.family.into(),
-            index: name.index.into_iter().map(Plain).collect(),
-            vars: model
-                .option_vars(option)
-                .into_iter()
-                .map(|(name, value)| (name.into(), Plain(value)))
-                .collect(),
-            cost: Number(model.cost(matrix.cost(option))),
-            items: matrix
-                .items_of(option)
-                .iter()
-                .map(|&item| model.item_name(item).to_string())
-                .collect(),
+            model: None,
+            inner: query::Tally::new(Err(stop), None),
         }
     }
-
-    /// Its place among all the options, from 0.
-    pub fn position(&self) -> usize {
-        self.position
-    }
-
-    /// The name of its family.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The values of its index, as `str` gives them.
-    pub fn index(&self) -> Vec<String> {
-        self.index
-            .iter()
-            .map(|value| value.0.to_text().into())
-            .collect()
-    }
-
-    /// The value of one of its loop variables, as `str` gives it.
-    pub fn var(&self, name: &str) -> Option<String> {
-        self.vars
-            .iter()
-            .find(|(own, _)| own == name)
-            .map(|(_, value)| value.0.to_text().into())
-    }
-
-    /// 1 unless costs are written.
-    pub fn cost(&self) -> &Number {
-        &self.cost
-    }
-
-    /// The names of the items that it uses.
-    pub fn items(&self) -> &[String] {
-        &self.items
-    }
 }
 
-impl Display for Choice {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.label)
-    }
-}
-
-/// The result of one `expect`.
-///
-/// ```
-/// # use coverc::{Settings, Spec};
-/// let model = Spec::from_text("item a\noption only { a }\nexpect solutions == 2").compile()?;
-/// let checked = &model.check(&Settings::new())[0];
-/// assert_eq!((checked.claim(), checked.holds()), ("solutions == 2", false));
-/// assert!(checked.failure().unwrap().to_string().contains("is 1"));
-/// # Ok::<(), coverc::Error>(())
-/// ```
-#[derive(Clone, Debug, Serialize)]
-pub struct Checked {
-    claim: String,
-    status: &'static str,
-    failure: Option<Error>,
-}
-
-impl Checked {
-    pub(super) fn new(finding: Finding) -> Self {
-        Self {
-            claim: finding.name,
-            status: finding.outcome.name(),
-            failure: (finding.outcome != Outcome::Held).then(|| Error::new(finding.reports)),
-        }
-    }
-
-    /// The claim as it is written, without `expect`.
-    pub fn claim(&self) -> &str {
-        &self.claim
-    }
-
-    /// False too if it is undecided or could not be evaluated.
-    pub fn holds(&self) -> bool {
-        self.failure.is_none()
-    }
-
-    /// The evidence against it, or why it is not known to hold.
-    pub fn failure(&self) -> Option<&Error> {
-        self.failure.as_ref()
-    }
+fn amount(model: &Option<Model>, units: Option<Cost>) -> Option<Number> {
+    Some(Number(model.as_ref()?.0.cost(units?)))
 }

@@ -1,18 +1,25 @@
 //! A spec, with what the caller changes about it.
 
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::{Error, Goal, Mode, Model, Settings};
-use crate::compile::{self, Argument, Inputs, Param};
-use crate::source::{Limits, decode};
+use super::{Error, FileSystem, Goal, MatrixFormat, Mode, Model, Settings, Value};
+use crate::compile::{self, Argument, Failure, Inputs, Param};
+use crate::control::Control;
+use crate::formats::plain;
+use crate::source::{Diagnostic, Encoding, Limits, SourceFile};
+
+/// What messages call a spec that has no file.
+const TEXT_NAME: &str = "<spec>";
 
 #[derive(Clone, Debug)]
-enum Origin {
+pub(super) enum Origin {
     Text(String),
     Path(PathBuf),
 }
 
-/// A `.cover` spec that is not compiled yet.
+/// A `.cover` spec or a plain matrix that is not compiled yet.
 ///
 /// ```
 /// use coverc::{Goal, Mode, Settings, Spec};
@@ -35,38 +42,50 @@ enum Origin {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Spec {
-    origin: Origin,
-    inputs: Inputs,
+    pub(super) origin: Origin,
+    pub(super) matrix: Option<MatrixFormat>,
+    pub(super) encoding: Option<String>,
+    pub(super) limit_scale: Option<f64>,
+    pub(super) inputs: Inputs,
 }
+
+// Its file system is only ever read.
+impl UnwindSafe for Spec {}
+impl RefUnwindSafe for Spec {}
 
 impl Spec {
     /// Paths in the text are relative to the working directory.
     pub fn from_text(text: impl Into<String>) -> Self {
-        Self {
-            origin: Origin::Text(text.into()),
-            inputs: Inputs::default(),
-        }
+        Self::new(Origin::Text(text.into()))
     }
 
     /// The file is read by `compile`.
     pub fn from_path(path: impl AsRef<Path>) -> Self {
-        Self {
-            origin: Origin::Path(path.as_ref().into()),
-            inputs: Inputs::default(),
-        }
+        Self::new(Origin::Path(path.as_ref().into()))
     }
 
-    fn with(mut self, name: &str, argument: Argument) -> Self {
-        self.inputs.params.push(Param {
-            name: name.into(),
-            argument,
-        });
+    /// Another file, with the same params and other changes.
+    pub fn with_path(mut self, path: impl AsRef<Path>) -> Self {
+        self.origin = Origin::Path(path.as_ref().into());
+        self
+    }
+
+    /// Reads it as a plain matrix in this format. [`Model::export`] has an example.
+    pub fn matrix(mut self, format: MatrixFormat) -> Self {
+        self.matrix = Some(format);
         self
     }
 
     /// Replaces a param, as `-D NAME=VALUE` does.
     pub fn param(self, name: &str, value: impl ToString) -> Self {
         self.with(name, Argument::Text(value.to_string()))
+    }
+
+    /// Replaces a param with a value, which is not read as an expression. [`Value`] has an example.
+    ///
+    /// Where the default is a grid, a string or a list of rows is read as one.
+    pub fn param_value(self, name: &str, value: impl Into<Value>) -> Self {
+        self.with(name, Argument::Value(value.into().to_inner()))
     }
 
     /// Replaces a param, as `-D NAME=@FILE` does.
@@ -92,8 +111,22 @@ impl Spec {
         self
     }
 
+    /// Reads every file from here, and not from the disk.
+    pub fn files(mut self, files: impl FileSystem + 'static) -> Self {
+        self.inputs.access.files = Arc::new(files);
+        self
+    }
+
+    /// Reads the files that are not UTF-8 in this encoding, such as `windows-1250`.
+    pub fn encoding(mut self, label: &str) -> Result<Self, Error> {
+        self.inputs.encoding = Encoding::for_label(label).map_err(Error::of)?;
+        self.encoding = Some(label.into());
+        Ok(self)
+    }
+
     /// Multiplies the limits on size, as `--limit-scale` does.
     pub fn limit_scale(mut self, factor: f64) -> Self {
+        self.limit_scale = Some(factor);
         self.inputs.limits = Limits::scaled(factor);
         self
     }
@@ -103,22 +136,84 @@ impl Spec {
         self.compile_with(&Settings::new())
     }
 
-    /// The same, within the settings' timeout and canceller.
+    /// The same, within the settings' time limits and canceller.
     pub fn compile_with(&self, settings: &Settings) -> Result<Model, Error> {
-        let inputs = Inputs {
-            control: settings.start().control,
-            ..self.inputs.clone()
+        let inputs = self.inputs_under(&settings.start(None).control);
+        let model = match self.matrix {
+            None => self.parse(&inputs).and_then(|spec| spec.compile(&inputs)),
+            Some(format) => self.read_matrix(format, &inputs),
         };
-        let spec = match &self.origin {
-            Origin::Path(path) => compile::Spec::open(path, &inputs),
-            Origin::Text(text) => decode("<spec>", text.as_bytes())
-                .map(|file| compile::Spec::parse(file, Path::new(""), &inputs))
-                .map_err(Into::into),
-        };
-        spec.and_then(|spec| spec.compile(&inputs))
-            .map(Model::new)
-            .map_err(Error::of)
+        settings.pass_on_notes(model.as_ref());
+        model.map(Model::new).map_err(Error::of)
     }
+
+    pub(super) fn new(origin: Origin) -> Self {
+        Self {
+            origin,
+            matrix: None,
+            encoding: None,
+            limit_scale: None,
+            inputs: Inputs::default(),
+        }
+    }
+
+    pub(super) fn with(mut self, name: &str, argument: Argument) -> Self {
+        let name = name.into();
+        self.inputs.params.push(Param { name, argument });
+        self
+    }
+
+    pub(super) fn name(&self) -> Arc<str> {
+        match &self.origin {
+            Origin::Text(_) => TEXT_NAME.into(),
+            Origin::Path(path) => path.to_string_lossy().into(),
+        }
+    }
+
+    pub(super) fn inputs_under(&self, control: &Control) -> Inputs {
+        Inputs {
+            control: control.clone(),
+            ..self.inputs.clone()
+        }
+    }
+
+    pub(super) fn parse(&self, inputs: &Inputs) -> Result<compile::Spec, Failure> {
+        match &self.origin {
+            _ if self.matrix.is_some() => Err(no_params("--each").into()),
+            Origin::Path(path) => compile::Spec::open(path, inputs),
+            Origin::Text(_) => {
+                let file = self.read(inputs.limits.source_bytes)?;
+                Ok(compile::Spec::parse(file, Path::new(""), inputs))
+            }
+        }
+    }
+
+    /// Its own text. A file may have up to `limit` bytes.
+    pub(super) fn read(&self, limit: usize) -> Result<SourceFile, Diagnostic> {
+        match &self.origin {
+            Origin::Text(text) => Encoding::default().decode(TEXT_NAME, text.as_bytes()),
+            Origin::Path(path) => {
+                let bytes = self.inputs.access.read_named(path, limit)?;
+                self.inputs.encoding.decode(&self.name(), &bytes)
+            }
+        }
+    }
+
+    fn read_matrix(
+        &self,
+        format: MatrixFormat,
+        inputs: &Inputs,
+    ) -> Result<crate::model::Model, Failure> {
+        if !inputs.params.is_empty() {
+            return Err(no_params("-D").into());
+        }
+        plain::read(format, self.read(inputs.limits.data_bytes)?, inputs)
+    }
+}
+
+fn no_params(flag: &str) -> Diagnostic {
+    Diagnostic::error("unknown-param", "a plain matrix has no params")
+        .help(format!("leave out `{flag}`, or give a `.cover` spec"))
 }
 
 /// Makes a spec a test: `#[test] fn rota() { coverc::assert_holds("rota.cover") }`.

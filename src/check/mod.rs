@@ -1,15 +1,14 @@
 //! Judges the claims of specs, and writes the results for people and for CI.
 
-mod discover;
 mod evidence;
 pub mod formats;
 mod judge;
+mod markdown;
 
 use std::sync::Arc;
-use std::time::Instant;
 
-pub use discover::{Target, discover};
 pub use judge::Judge;
+pub use markdown::{fences, is_markdown};
 
 use crate::compile::{Claim, Failure};
 use crate::control::Stop;
@@ -17,23 +16,28 @@ use crate::model::Model;
 use crate::search::Settings;
 use crate::source::{Diagnostic, Location, Report, Severity, Sources};
 
+/// How one check came out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    Held,
-    /// The spec compiles, and has no claim.
+#[non_exhaustive]
+pub enum CheckStatus {
+    /// The claim holds.
+    Passed,
+    /// The spec compiles, and claims nothing.
     OnlyCompiled,
+    /// The claim does not hold, or a warning was denied.
     Failed,
     /// The spec, its data or the claim itself is wrong.
     Error,
+    /// The run was stopped before the claim was decided.
     Undecided(Stop),
     /// Not a result, but a warning about the spec.
     Warning,
 }
 
-impl Outcome {
-    pub fn name(self) -> &'static str {
+impl CheckStatus {
+    pub(crate) fn name(self) -> &'static str {
         match self {
-            Self::Held => "passed",
+            Self::Passed => "passed",
             Self::OnlyCompiled => "compiled",
             Self::Failed => "failed",
             Self::Error => "error",
@@ -42,7 +46,7 @@ impl Outcome {
         }
     }
 
-    pub fn is_bad(self) -> bool {
+    pub(crate) fn is_bad(self) -> bool {
         matches!(self, Self::Failed | Self::Error | Self::Undecided(_))
     }
 }
@@ -53,9 +57,10 @@ pub struct Finding {
     pub file: Arc<str>,
     /// The claim as it is written, or else what was done.
     pub name: String,
+    pub is_claim: bool,
     pub location: Option<Location>,
     pub record: Option<u64>,
-    pub outcome: Outcome,
+    pub status: CheckStatus,
     pub reports: Vec<Report>,
     pub seconds: f64,
 }
@@ -64,7 +69,7 @@ impl Finding {
     pub fn new(
         file: &Arc<str>,
         name: &str,
-        outcome: Outcome,
+        status: CheckStatus,
         diagnostics: Vec<Diagnostic>,
         sources: &Sources,
     ) -> Self {
@@ -77,17 +82,20 @@ impl Finding {
         Self {
             file: file.clone(),
             name: name.into(),
+            is_claim: false,
             location,
             record: None,
-            outcome,
+            status,
             reports,
             seconds: 0.0,
         }
     }
 
     pub fn of_failure(file: &Arc<str>, name: &str, failure: Failure) -> Self {
-        let outcome = failure.stop().map_or(Outcome::Error, Outcome::Undecided);
-        Self::new(file, name, outcome, failure.diagnostics, &failure.sources)
+        let status = failure
+            .stop()
+            .map_or(CheckStatus::Error, CheckStatus::Undecided);
+        Self::new(file, name, status, failure.diagnostics, &failure.sources)
     }
 
     /// Such as "rota.cover:12: solvable".
@@ -118,9 +126,9 @@ pub fn warnings(file: &Arc<str>, model: &Model, are_denied: bool) -> Vec<Finding
             file,
             warning.code,
             if are_denied {
-                Outcome::Failed
+                CheckStatus::Failed
             } else {
-                Outcome::Warning
+                CheckStatus::Warning
             },
             vec![warning],
             &model.sources,
@@ -142,26 +150,28 @@ pub fn claims(
         return vec![Finding::new(
             file,
             "no claims",
-            Outcome::OnlyCompiled,
+            CheckStatus::OnlyCompiled,
             Vec::new(),
             &model.sources,
         )];
     }
     let finding = |claim: &Claim| {
-        let started = Instant::now();
+        let started = settings.control.now();
         let finding = match model.case(claim, &settings.control) {
             Err(failure) => Finding::of_failure(file, &claim.text, failure),
             Ok((case, test)) => {
-                let (outcome, mut diagnostic) = match judge.judge(&case, &test, settings) {
-                    Ok(None) => (Outcome::Held, None),
-                    Ok(Some(evidence)) => (Outcome::Failed, Some(evidence)),
+                let (status, mut diagnostic) = match judge.judge(&case, &test, settings) {
+                    Ok(None) => (CheckStatus::Passed, None),
+                    Ok(Some(evidence)) => (CheckStatus::Failed, Some(evidence)),
                     Err(error) => (
-                        error.stop.map_or(Outcome::Error, Outcome::Undecided),
+                        error
+                            .stop
+                            .map_or(CheckStatus::Error, CheckStatus::Undecided),
                         Some(error),
                     ),
                 };
                 if let Some(diagnostic) = &mut diagnostic {
-                    let text = if outcome == Outcome::Failed {
+                    let text = if status == CheckStatus::Failed {
                         "this does not hold"
                     } else {
                         "this is undecided"
@@ -177,7 +187,7 @@ pub fn claims(
                 Finding::new(
                     file,
                     &claim.text,
-                    outcome,
+                    status,
                     Vec::from_iter(diagnostic),
                     &case.sources,
                 )
@@ -185,7 +195,8 @@ pub fn claims(
         };
         Finding {
             location: Some(model.sources.locate(claim.span)),
-            seconds: started.elapsed().as_secs_f64(),
+            is_claim: true,
+            seconds: settings.control.now().saturating_sub(started).as_secs_f64(),
             ..finding
         }
     };

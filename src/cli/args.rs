@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use clap::builder::styling::{AnsiColor, Styles};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueHint};
+use coverc::{Cpu, Engine, Error, Format, Settings, Spec};
 
+use super::choices::{CPUS, ENGINES, FORMATS};
 use super::input::{SpecArgs, SpecPath};
-use super::{help, units};
-use crate::report::Format;
-use crate::search::{Cpu, Engine};
+use super::{Output, Watch, help, output, units};
 
 const STYLES: Styles = Styles::styled()
     .header(AnsiColor::Green.on_default().bold())
@@ -99,14 +99,14 @@ pub struct QueryArgs {
 pub struct ShardArgs {
     /// Do part I of N, and write a result for `coverc merge`
     #[arg(long, value_name = "I/N", value_parser = units::shard, conflicts_with = "each", help_heading = "Long runs")]
-    pub shard: Option<crate::search::shard::Shard>,
+    pub shard: Option<units::Part>,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Search")]
 pub struct SearchArgs {
     /// How to search
-    #[arg(long, default_value = "auto")]
+    #[arg(long, default_value = "auto", value_parser = ENGINES.parser())]
     pub engine: Engine,
 
     /// How many threads to use [default: all cores]
@@ -118,7 +118,7 @@ pub struct SearchArgs {
     pub seed: u64,
 
     /// The widest vector instructions to use [default: the widest that the processor has]
-    #[arg(long, value_name = "LEVEL")]
+    #[arg(long, value_name = "LEVEL", value_parser = CPUS.parser())]
     pub cpu: Option<Cpu>,
 }
 
@@ -138,7 +138,7 @@ pub struct LimitArgs {
 #[command(next_help_heading = "Output")]
 pub struct OutputArgs {
     /// How to write the results [default: by the ending of `-o`, or text]
-    #[arg(long)]
+    #[arg(long, value_parser = FORMATS.parser())]
     pub format: Option<Format>,
 
     /// Write to FILE, which is replaced only once the new one is whole
@@ -150,10 +150,53 @@ pub struct OutputArgs {
     pub stats: bool,
 }
 
+impl QueryArgs {
+    pub fn spec(&self) -> Result<Spec, Error> {
+        self.path.spec(&self.spec)
+    }
+}
+
+impl SearchArgs {
+    pub fn apply(&self, settings: Settings) -> Settings {
+        let settings = settings
+            .engine(self.engine)
+            .seed(self.seed)
+            .cpu(self.cpu.unwrap_or_default());
+        match self.threads {
+            Some(threads) => settings.threads(threads),
+            None => settings,
+        }
+    }
+}
+
+impl LimitArgs {
+    pub fn watch(&self) -> Watch {
+        Watch::start(self.timeout, self.memory)
+    }
+}
+
 impl OutputArgs {
     pub fn format(&self) -> Format {
-        let by_ending = || super::named_by_ending(self.output.as_deref()?);
-        self.format.or_else(by_ending).unwrap_or_default()
+        self.named_format().unwrap_or_default()
+    }
+
+    pub fn open(&self) -> Result<Output, Error> {
+        let path = self.output.as_deref();
+        if self.named_format().is_none() {
+            let help = "end the name in `.xlsx` for a workbook, or in `.svg` for a picture";
+            output::refuse_binary_ending(path, help)?;
+        }
+        let output = Output::open("-o", path)?;
+        if output.is_terminal() && self.format() == Format::Xlsx {
+            let error = Error::new("wrong-format", "a terminal cannot show a workbook");
+            return Err(error.with_help("write it to a file, as with `-o results.xlsx`"));
+        }
+        Ok(output)
+    }
+
+    fn named_format(&self) -> Option<Format> {
+        self.format
+            .or_else(|| FORMATS.by_ending(self.output.as_deref()?))
     }
 }
 

@@ -1,16 +1,16 @@
 //! `coverc compile`.
 
+use std::io::{self, BufWriter};
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
+use coverc::{Error, ExportFormat};
 
 use super::args::LimitArgs;
+use super::choices::EXPORT_FORMATS;
 use super::input::{SpecArgs, SpecPath};
-use super::run::spare_inputs;
-use super::stats::Stats;
-use super::{Abort, Activity, Exit, Output};
-use crate::formats::export;
-use crate::report::sizes;
+use super::run::Run;
+use super::{Activity, Exit, Output, output};
 
 #[derive(Args)]
 pub struct CompileArgs {
@@ -23,8 +23,8 @@ pub struct CompileArgs {
     #[command(flatten)]
     limits: LimitArgs,
     /// Write the matrix in this format [default: by the ending of `-o`, or else print its size]
-    #[arg(long, value_name = "FORMAT", help_heading = "Output")]
-    to: Option<export::Format>,
+    #[arg(long, value_name = "FORMAT", value_parser = EXPORT_FORMATS.parser(), help_heading = "Output")]
+    to: Option<ExportFormat>,
 
     /// Write to FILE, which is replaced only once the new one is whole
     #[arg(long, short, value_name = "FILE", value_hint = ValueHint::FilePath)]
@@ -36,29 +36,23 @@ pub struct CompileArgs {
     stats: bool,
 }
 
-pub fn run(args: &CompileArgs) -> Result<Exit, Abort> {
-    let watch = args.limits.watch();
-    let mut stats = Stats::new(args.stats, watch.started);
-    let inputs = args.spec.inputs(&watch)?;
-    spare_inputs(args.output.as_deref(), &inputs, [args.path.path.as_path()])?;
-    let output = Output::open(args.output.as_deref())?;
-    let model = args.path.load(&inputs, &watch)?;
-    stats.compiled(model);
-    watch.show(Activity::Doing("writing"));
-    match args
-        .to
-        .or_else(|| super::named_by_ending(args.output.as_deref()?))
-    {
-        None => output.print(&sizes(model))?,
+pub fn run(args: &CompileArgs) -> Result<Exit, Error> {
+    let path = args.output.as_deref();
+    output::refuse_binary_ending(path, "see `--to` for the formats of a matrix")?;
+    let mut run = Run::new(args.limits.watch(), Output::open("-o", path)?, args.stats);
+    let model = run.compile(&args.path.spec(&args.spec)?)?;
+    run.watch.show(Activity::Doing("writing"));
+    match args.to.or_else(|| EXPORT_FORMATS.by_ending(path?)) {
+        None => run.output.print(&model.size().to_string())?,
         Some(format) => {
-            export::write(model, format, &mut *output.writer()).map_err(|error| match error {
-                export::Error::CannotSay(refusal) => Abort::at(refusal, &model.sources),
-                export::Error::Write(error) => error.into(),
-            })?
+            // An export makes many small writes, and each would take the output's lock.
+            let mut out = BufWriter::new(&run.output);
+            model.export(format, &mut out)?;
+            out.into_inner().map_err(io::Error::from)?;
         }
     }
-    watch.finish();
-    output.finish()?;
-    stats.print("write");
+    run.watch.finish();
+    run.output.finish()?;
+    run.stats.print("write");
     Ok(Exit::Success)
 }

@@ -1,97 +1,84 @@
 //! `coverc count`.
 
-use clap::Args;
+use std::path::PathBuf;
 
-use super::args::QueryArgs;
-use super::batch::{self, Question};
+use clap::{Args, ValueHint};
+use coverc::{Error, Format, Printer, Tally};
+use indicatif::HumanCount;
+
+use super::args::{QueryArgs, ShardArgs};
+use super::checkpoint::CheckpointFile;
 use super::run::Run;
-use super::{Abort, Exit, terminal};
-use crate::model::Model;
-use crate::query::{Solver, Tally};
-use crate::report::{Format, Page, Printer};
-use crate::source::{Diagnostic, Sources, grouped};
+use super::{Exit, batch, shards, terminal};
+
+/// From here up, the count so far has been rounded.
+const FIRST_ROUNDED: f64 = 1e15;
 
 #[derive(Args)]
 pub struct CountArgs {
     #[command(flatten)]
     query: QueryArgs,
     #[command(flatten)]
-    part: super::args::ShardArgs,
+    part: ShardArgs,
     /// Save progress in FILE, and resume from it if it exists
-    #[arg(
-        long,
-        value_name = "FILE",
-        conflicts_with = "each",
-        help_heading = "Long runs"
-    )]
-    checkpoint: Option<std::path::PathBuf>,
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(conflicts_with = "each", help_heading = "Long runs")]
+    checkpoint: Option<PathBuf>,
 }
 
-pub fn run(
-    CountArgs {
-        query: args,
-        part,
-        checkpoint,
-    }: &CountArgs,
-) -> Result<Exit, Abort> {
-    if args.output.format() == Format::Svg {
-        let error = Diagnostic::error("wrong-format", "a count has no picture");
-        return Err(error.help("use `--format text`, `json` or `csv`").into());
+pub fn run(args: &CountArgs) -> Result<Exit, Error> {
+    let query = &args.query;
+    let format = query.output.format();
+    Printer::new(format, &mut std::io::sink()).expect_count()?;
+    let mut run = Run::start(&query.limits, &query.output)?;
+    let spec = query.spec()?;
+    let checkpoint = args
+        .checkpoint
+        .as_deref()
+        .map(CheckpointFile::new)
+        .transpose()?;
+    if let Some(each) = &query.each {
+        return batch::run(run, &spec, query, each, None);
     }
-    let mut run = Run::start(&args.limits, &args.output)?;
-    if let Some(each) = &args.each {
-        return batch::run(run, args, each, Question::Count);
+    if let Some(part) = args.part.shard {
+        return shards::count(run, &spec, query, part, checkpoint);
     }
-    if checkpoint.is_some() && *checkpoint == args.output.output {
-        return Err(
-            Diagnostic::error("output-is-input", "`-o` would replace the checkpoint")
-                .help("give them a file each")
-                .into(),
-        );
-    }
-    if let Some(shard) = part.shard {
-        return super::shards::run(run, args, shard, Question::Count, checkpoint.as_deref());
-    }
-    let model = match run.load(args)? {
+    let model = match run.compile(&spec) {
         Ok(model) => model,
-        Err(stop) => return print_count(run, None, &Tally::new(Err(stop), None)),
+        Err(error) => return print(run, format, &error.stop().ok_or(error)?.into()),
     };
-    let settings = args.search.settings(&run.watch);
-    run.stats.runs_with(&settings);
+    let settings = run.settings(&query.search);
     let tally = match checkpoint {
-        None => Solver::default().count(&model.problem, &settings),
-        Some(path) => {
+        None => model.tally(&settings),
+        Some(mut checkpoint) => {
             run.watch.allow_time_to_save();
-            let counted = super::long_count::count(&model.problem, None, Some(path), &settings)?;
-            let optimum = counted.as_ref().ok().and_then(|(_, state)| state.optimum);
-            Tally::new(counted.map(|(count, _)| count), optimum)
+            let tally = model.tally_with_checkpoint(&mut checkpoint, &settings)?;
+            checkpoint.close(tally.count().err());
+            tally
         }
     };
-    print_count(run, Some(model), &tally)
+    print(run, format, &tally)
 }
 
 /// Prints the count. Of an unfinished one, only stderr says how far it got.
-pub fn print_count(mut run: Run, model: Option<&Model>, tally: &Tally) -> Result<Exit, Abort> {
+pub fn print(mut run: Run, format: Format, tally: &Tally) -> Result<Exit, Error> {
     run.watch.finish();
-    run.stats.searched(&run.watch.control);
-    let (layout, mut page) = (run.layout(None, false), Page::default());
-    if tally.count.is_ok() {
-        page.text.push_str(layout.count_heading());
-    }
-    Printer::new(layout).count(model, tally, &mut page);
-    run.output.print(&page.text)?;
-    let exit = match tally.count {
+    let progress = run.watch.progress();
+    run.stats.searched(&progress);
+    Printer::new(format, &mut &run.output).tally(tally)?;
+    let exit = match tally.count() {
         Ok(_) => run.output.finish().map(|()| Exit::Success)?,
         Err(stop) => {
-            run.output.abandon()?;
-            let found = run.watch.control.progress().solutions;
-            let stopped = match found {
-                ..1.0 => Diagnostic::from(stop),
-                ..1e15 => Diagnostic::from(stop)
-                    .note(format!("at least {} found so far", grouped(found as u64))),
-                _ => Diagnostic::from(stop).note(format!("about {found:.2e} found so far")),
-            };
-            terminal::report(&stopped, &Sources::default());
+            run.output.pass_on()?;
+            let stopped = Error::from(stop);
+            terminal::report(&match progress.found {
+                ..1.0 => stopped,
+                found @ ..FIRST_ROUNDED => stopped.with_note(format!(
+                    "at least {} found so far",
+                    HumanCount(found as u64)
+                )),
+                found => stopped.with_note(format!("about {found:.2e} found so far")),
+            });
             stop.into()
         }
     };

@@ -1,11 +1,8 @@
 //! How a command ends.
 
-use std::io;
+use coverc::{Error, Stop};
 
-use super::terminal;
-use crate::compile::Failure;
-use crate::control::Stop;
-use crate::source::{Diagnostic, Sources};
+use super::{output, terminal};
 
 /// The exit codes. Where a run has several results, the highest stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,75 +19,29 @@ pub enum Exit {
 impl From<Stop> for Exit {
     fn from(stop: Stop) -> Self {
         match stop {
-            Stop::Timeout | Stop::Memory => Self::Limit,
             Stop::Interrupted => Self::Interrupted,
+            _ => Self::Limit,
         }
     }
 }
 
 impl Exit {
-    /// The code for a run that ended with this failure.
-    pub fn of_failure(failure: &Failure) -> Self {
-        failure.stop().map_or(Self::BadInput, Self::from)
-    }
-}
-
-/// Why a command gave up.
-pub enum Abort {
-    Failure(Failure),
-    /// Nobody is reading the results any more.
-    ClosedPipe,
-}
-
-impl Abort {
-    pub fn report(&self) -> Exit {
-        let Self::Failure(failure) = self else {
-            return Exit::Success;
-        };
-        for diagnostic in &failure.diagnostics {
-            terminal::report(diagnostic, &failure.sources);
+    /// Prints the error that a command gave up with, unless nobody is reading its results any more.
+    pub fn report(error: &Error) -> Self {
+        if is_closed_pipe(error) {
+            return Self::Success;
         }
-        Exit::of_failure(failure)
+        terminal::report(error);
+        error.stop().map_or(Self::BadInput, Self::from)
     }
 
-    pub fn stop(&self) -> Option<Stop> {
-        match self {
-            Self::Failure(failure) => failure.stop(),
-            Self::ClosedPipe => None,
-        }
-    }
-
-    /// A diagnostic whose labels point into `sources`.
-    pub fn at(diagnostic: Diagnostic, sources: &Sources) -> Self {
-        Self::Failure(Failure::new(diagnostic, sources))
+    /// Ends the process from any thread, without waiting for the others or freeing memory.
+    pub fn now(self) -> ! {
+        let _no_drafts = output::remove_drafts();
+        std::process::exit(self as i32)
     }
 }
 
-impl From<Failure> for Abort {
-    fn from(failure: Failure) -> Self {
-        Self::Failure(failure)
-    }
-}
-
-/// For a diagnostic with no label.
-impl From<Diagnostic> for Abort {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Self::at(diagnostic, &Sources::default())
-    }
-}
-
-impl From<Stop> for Abort {
-    fn from(stop: Stop) -> Self {
-        Diagnostic::from(stop).into()
-    }
-}
-
-/// For an error in writing the results.
-impl From<io::Error> for Abort {
-    fn from(error: io::Error) -> Self {
-        if error.kind() == io::ErrorKind::BrokenPipe {
-            return Self::ClosedPipe;
-        }
-        Diagnostic::error("cannot-write", format!("cannot write the results: {error}")).into()
-    }
+pub fn is_closed_pipe(error: &Error) -> bool {
+    error.code() == "closed-pipe"
 }

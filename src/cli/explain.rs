@@ -3,16 +3,18 @@
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
+use coverc::Error;
+use serde_json::json;
 
 use super::args::{LimitArgs, SearchArgs};
 use super::input::{SpecArgs, SpecPath};
-use super::{Abort, Activity, Exit, Output};
-use crate::check::formats::diagnostic_json;
-use crate::query::explain::explain;
-use crate::search::any_cover;
-use crate::source::Report;
+use super::run::Run;
+use super::{Activity, Exit, Output};
 
-const BUDGET: Duration = Duration::from_secs(4);
+/// How long a reason may take where there is no `--timeout`.
+const USUAL_TIME: Duration = Duration::from_secs(4);
+const SOLVABLE: &str =
+    "This spec is solvable, so there is nothing to explain. `coverc solve` prints a solution.\n";
 
 #[derive(Args)]
 pub struct ExplainArgs {
@@ -35,36 +37,33 @@ enum Format {
     Json,
 }
 
-pub fn run(args: &ExplainArgs) -> Result<Exit, Abort> {
-    let (watch, output) = (args.limits.watch(), Output::open(None)?);
-    let model = args.path.load(&args.spec.inputs(&watch)?, &watch)?;
-    let settings = args.search.settings(&watch);
-    watch.show(Activity::Doing("looking for a solution"));
-    let reason = any_cover(&model.problem, &settings)?.is_none().then(|| {
-        watch.show(Activity::Doing(
-            "there is no solution; looking for the reason",
-        ));
-        watch.allow_time_to_save();
-        let budget = args.limits.timeout.map_or(BUDGET, |timeout| {
-            timeout
-                .saturating_sub(watch.started.elapsed())
-                .min(Duration::from_secs(1 << 30))
-        });
-        Report::new(explain(model, &settings, budget), &model.sources)
-    });
-    watch.finish();
-    output.print(&match (args.format, &reason) {
-        (Format::Text, Some(reason)) => reason.render(output.has_colour()),
-        (Format::Text, None) => "This spec is solvable, so there is nothing to explain. `coverc solve` prints a solution.\n".into(),
+pub fn run(args: &ExplainArgs) -> Result<Exit, Error> {
+    let mut run = Run::new(args.limits.watch(), Output::stdout(), false);
+    let model = run.compile(&args.path.spec(&args.spec)?)?;
+    let settings = run.settings(&args.search);
+    run.watch.show(Activity::Doing("looking for a solution"));
+    let outcome = model.decide(&settings)?;
+
+    run.watch.show(Activity::Doing(
+        "there is no solution; looking for the reason",
+    ));
+    run.watch.allow_time_to_save();
+    let time = match args.limits.timeout {
+        Some(timeout) => timeout.saturating_sub(run.watch.started.elapsed()),
+        None => USUAL_TIME,
+    };
+    let reason = outcome.reason(time, &settings);
+
+    run.watch.finish();
+    run.output.print(&match (args.format, &reason) {
+        (Format::Text, Some(reason)) => reason.render(run.output.has_colour()),
+        (Format::Text, None) => SOLVABLE.into(),
         (Format::Json, _) => {
-            let status = if reason.is_some() { "unsolvable" } else { "solved" };
-            format!("{:#}\n", serde_json::json!({ "format": 1, "status": status, "reason": reason.as_ref().map(diagnostic_json) }))
+            let answer =
+                json!({ "format": 1, "status": outcome.status(), "reason": json!(reason)[0] });
+            format!("{answer:#}\n")
         }
     })?;
-    output.finish()?;
-    Ok(if reason.is_some() {
-        Exit::Failed
-    } else {
-        Exit::Success
-    })
+    run.output.finish()?;
+    Ok(reason.map_or(Exit::Success, |_| Exit::Failed))
 }

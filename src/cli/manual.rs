@@ -6,18 +6,19 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
+use coverc::Error;
 
 use super::args::Cli;
-use super::{Abort, Exit, Output};
+use super::{Exit, Output};
 
-pub fn completions(shell: Shell) -> Result<Exit, Abort> {
+pub fn completions(shell: Shell) -> Result<Exit, Error> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "coverc", &mut script);
     print(&script)
 }
 
 /// One page, with a section for each command.
-pub fn man() -> Result<Exit, Abort> {
+pub fn man() -> Result<Exit, Error> {
     let mut coverc = Cli::command().disable_help_subcommand(true);
     coverc.build();
     let mut page = Vec::new();
@@ -57,9 +58,9 @@ fn write_examples(command: &clap::Command, title: &str, page: &mut Vec<u8>) -> i
     roff.to_writer(page)
 }
 
-fn print(bytes: &[u8]) -> Result<Exit, Abort> {
-    let output = Output::open(None)?;
-    output.writer().write_all(bytes)?;
+fn print(bytes: &[u8]) -> Result<Exit, Error> {
+    let output = Output::stdout();
+    (&output).write_all(bytes)?;
     output.finish()?;
     Ok(Exit::Success)
 }

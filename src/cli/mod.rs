@@ -1,17 +1,23 @@
 //! The command line: arguments, the terminal, signals and exit codes.
+//!
+//! It is one more user of the library, and names only what `coverc` exports.
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod args;
 mod batch;
 mod check;
+mod checkpoint;
+mod choices;
 mod compile;
 mod count;
+mod discover;
 mod estimate;
 mod example;
 mod exit;
 mod explain;
+mod files;
 mod help;
 mod input;
-mod long_count;
 mod manual;
 mod output;
 mod progress;
@@ -23,17 +29,17 @@ mod terminal;
 mod units;
 mod watch;
 
-use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use clap::{Parser, ValueEnum};
+use clap::Parser;
 
 use args::{Cli, Command};
-use exit::{Abort, Exit};
+use exit::Exit;
 use output::Output;
 use progress::Activity;
 use watch::Watch;
 
-/// Runs the `coverc` command, and ends the process.
+/// Runs the `coverc` command on the process's arguments, and ends the process.
 pub fn run_command_line() -> ! {
     let cli = Cli::parse();
     terminal::set_colour(cli.color);
@@ -50,17 +56,10 @@ pub fn run_command_line() -> ! {
         Command::Man => manual::man(),
     };
     terminal::remove_bar();
-    end(result.unwrap_or_else(|abort| abort.report()))
+    result.unwrap_or_else(|error| Exit::report(&error)).now()
 }
 
-/// Ends the process from any thread, without waiting for the others or freeing memory.
-fn end(exit: Exit) -> ! {
-    terminal::remove_bar();
-    output::remove_draft();
-    std::process::exit(exit as i32)
-}
-
-/// The format whose name is the file's ending, such as `svg` for `board.svg`.
-fn named_by_ending<T: ValueEnum>(path: &Path) -> Option<T> {
-    T::from_str(path.extension()?.to_str()?, true).ok()
+/// Locks a mutex, even one that a panicking thread held.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

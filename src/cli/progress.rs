@@ -2,13 +2,11 @@
 
 use std::time::Duration;
 
+use coverc::{Goal, Number, Progress};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::estimate::Estimator;
 use super::terminal;
-use crate::control::Progress;
-use crate::model::Model;
-use crate::report::{gap, rounded};
 
 /// Shorter runs show nothing.
 const QUIET: Duration = Duration::from_secs(1);
@@ -21,15 +19,15 @@ pub enum Activity {
     Compiling,
     /// Waiting for a person to type, so the screen is theirs.
     Reading,
-    Searching(&'static Model),
-    /// Working through things that `Progress::solutions` counts, such as "records".
+    Searching(Goal),
+    /// Working through things that `Progress::found` counts, such as "records".
     Counting(&'static str),
     /// Anything else, such as "explaining".
     Doing(&'static str),
 }
 
 #[derive(Default)]
-pub struct Meter {
+pub struct StatusLine {
     estimator: Estimator,
     /// When the current activity began and when the line was last drawn, since the start of the run.
     began: Duration,
@@ -37,7 +35,7 @@ pub struct Meter {
     kind: Option<std::mem::Discriminant<Activity>>,
 }
 
-impl Meter {
+impl StatusLine {
     pub fn update(&mut self, now: Duration, activity: &Activity, progress: &Progress) {
         let kind = Some(std::mem::discriminant(activity));
         if kind != self.kind {
@@ -58,9 +56,7 @@ impl Meter {
             Activity::Compiling => (None, "compiling".into()),
             Activity::Doing(what) => (None, (*what).into()),
             Activity::Counting(things) => tally(things, progress, busy, left),
-            Activity::Searching(model) if is_optimising(model, progress) => {
-                (None, race(model, progress))
-            }
+            Activity::Searching(goal) if is_optimising(*goal, progress) => (None, race(progress)),
             Activity::Searching(_) => tally("solutions", progress, busy, left),
         };
         let text = format!("{} · {text}", clock(now.as_secs_f64()));
@@ -87,15 +83,15 @@ fn draw(bar: &ProgressBar, share: Option<f64>, text: String) {
     bar.set_message(text);
 }
 
-fn is_optimising(model: &Model, progress: &Progress) -> bool {
+fn is_optimising(goal: Goal, progress: &Progress) -> bool {
     let is_proved = progress.best.is_some() && progress.best == progress.bound;
-    model.problem.goal.has_cost() && !is_proved && progress.solutions == 0.0
+    matches!(goal, Goal::MinCost | Goal::MaxCost) && !is_proved && progress.found == 0.0
 }
 
 /// The share of the time that has passed, and the count so far with its rate and the time left.
 fn tally(things: &str, progress: &Progress, busy: f64, left: Option<f64>) -> (Option<f64>, String) {
     let rate = |count: f64| short(count / busy.max(0.001));
-    let found = progress.solutions;
+    let found = progress.found;
     let mut text = match progress.nodes {
         nodes @ 1.. if found == 0.0 => format!("0 {things} · {} nodes/s", rate(nodes as f64)),
         _ => format!("{} {things} · {}/s", short(found), rate(found)),
@@ -109,21 +105,28 @@ fn tally(things: &str, progress: &Progress, busy: f64, left: Option<f64>) -> (Op
 }
 
 /// The best cost and the bound as they close in.
-fn race(model: &Model, progress: &Progress) -> String {
-    let shown = |cost| rounded(&model.cost(cost));
-    let mut text = match progress.best {
-        Some(best) => format!("best {}", shown(best)),
+fn race(progress: &Progress) -> String {
+    let mut text = match &progress.best {
+        Some(best) => format!("best {}", rounded(best)),
         None => "no cover yet".into(),
     };
-    if let Some(bound) = progress.bound {
-        text += &format!(" · bound {}", shown(bound));
-        text.extend(
-            progress
-                .best
-                .map(|best| format!(" · gap {}", gap(best, bound))),
-        );
+    if let Some(bound) = &progress.bound {
+        text += &format!(" · bound {}", rounded(bound));
+    }
+    if let Some(gap) = progress.gap {
+        text += &format!(" · gap {gap}%");
     }
     text
+}
+
+/// A number with at most four decimal places.
+fn rounded(number: &Number) -> String {
+    let exact = number.to_string();
+    let near = format!("{:.4}", number.to_f64());
+    match exact.contains('/') || exact.len() > near.len() {
+        true => near,
+        false => exact,
+    }
 }
 
 /// A count in at most seven characters or so.
@@ -155,11 +158,9 @@ mod tests {
 
     #[test]
     fn the_time_left_is_called_an_estimate() {
-        let progress = Progress {
-            solutions: 2_500_000.0,
-            fraction: Some(0.99),
-            ..Progress::default()
-        };
+        let mut progress = Progress::default();
+        progress.found = 2_500_000.0;
+        progress.fraction = Some(0.99);
         let (share, text) = tally("solutions", &progress, 50.0, Some(150.0));
         assert_eq!(text, "2.5M solutions · 50.0k/s · 2m 30s left (estimate)");
         assert_eq!(share, Some(0.25));

@@ -1,32 +1,15 @@
 //! `--shard`, and `coverc merge`.
 
-use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use serde::{Deserialize, Serialize};
+use coverc::{Checkpoint, Error, Merged, Shard, ShardResult, Spec};
 
 use super::args::{LimitArgs, OutputArgs, QueryArgs};
-use super::batch::Question;
-use super::input::{SpecArgs, SpecPath};
+use super::checkpoint::CheckpointFile;
 use super::run::Run;
-use super::{Abort, Activity, Exit, count, long_count, solve};
-use crate::control::Stop;
-use crate::matrix::{Problem, Verifier};
-use crate::model::Model;
-use crate::query::{Solver, Tally, Wanted, show_all};
-use crate::search::shard::{Plan, Shard};
-use crate::search::{self, Best, Settings};
-use crate::source::{Access, Archive, Diagnostic};
-use crate::stored::{Answer, ShardResult, join, matrix_hash, plan_hash};
-
-/// The command line's inputs and the files that they led to, so that `merge` needs nothing else.
-#[derive(Serialize, Deserialize)]
-struct Recipe {
-    path: SpecPath,
-    spec: SpecArgs,
-    archive: Archive,
-}
+use super::units::Part;
+use super::{Exit, count, files, output, solve};
 
 #[derive(Args)]
 pub struct MergeArgs {
@@ -37,170 +20,79 @@ pub struct MergeArgs {
     output: OutputArgs,
 }
 
-pub fn run(
+pub fn count(
     mut run: Run,
+    spec: &Spec,
     args: &QueryArgs,
-    shard: Shard,
-    question: Question,
-    checkpoint: Option<&Path>,
-) -> Result<Exit, Abort> {
-    let access = Access::recording();
-    let model = args.path.load(
-        &args.inputs_through(access.clone(), &run.watch)?,
-        &run.watch,
-    )?;
-    run.stats.compiled(model);
-    run.watch.show(Activity::Searching(model));
+    part: Part,
+    mut checkpoint: Option<CheckpointFile>,
+) -> Result<Exit, Error> {
+    let shard = compile(&mut run, spec, args, part)?;
+    let store = checkpoint.as_mut().map(|file| file as &mut dyn Checkpoint);
+    let result = shard.count(store, &run.settings(&args.search))?;
+    if let Some(checkpoint) = checkpoint {
+        checkpoint.close(result.stop());
+    }
+    print(run, args, &result)
+}
+
+pub fn solve(
+    mut run: Run,
+    spec: &Spec,
+    args: &QueryArgs,
+    part: Part,
+    limit: Option<u64>,
+) -> Result<Exit, Error> {
+    let shard = compile(&mut run, spec, args, part)?;
+    let result = shard.solve(limit, &run.settings(&args.search));
+    print(run, args, &result)
+}
+
+fn compile(run: &mut Run, spec: &Spec, args: &QueryArgs, part: Part) -> Result<Shard, Error> {
+    let help = "a shard's result is JSON; give the other name to `coverc merge`";
+    output::refuse_binary_ending(args.output.output.as_deref(), help)?;
+    let shard = spec.shard(part.index, part.of, &run.watch.compiling())?;
+    run.compiled(Some(shard.model()))?;
     run.watch.allow_time_to_save();
-    let (problem, settings) = (&model.problem, args.search.settings(&run.watch));
-    let found = match question {
-        Question::Count => {
-            long_count::count(problem, Some(shard), checkpoint, &settings)?.map(|(count, state)| {
-                (
-                    state.plan.unwrap_or_default(),
-                    state.optimum,
-                    Answer::Count(count),
-                )
-            })
-        }
-        Question::Solve(wanted) => solutions(problem, shard, wanted, &settings),
-    };
+    Ok(shard)
+}
+
+fn print(mut run: Run, args: &QueryArgs, result: &ShardResult) -> Result<Exit, Error> {
     run.watch.finish();
-    run.stats.searched(&settings.control);
-    let stop = found.as_ref().err().copied();
-    let (plan, optimum, answer) = found.unwrap_or((String::new(), None, Answer::Unfinished));
-    let needs_names =
-        shard.index == 1 && (problem.goal.has_cost() || !matches!(question, Question::Count));
-    let recipe = needs_names.then(|| Recipe {
-        path: args.path.clone(),
-        spec: args.spec.clone(),
-        archive: access.archive(),
-    });
+    run.stats.searched(&run.watch.progress());
     // An unfinished result tells `merge` what happened, but replaces no file.
-    if stop.is_none()
-        || !args
-            .output
-            .output
-            .as_ref()
-            .is_some_and(|path| path.exists())
-    {
-        run.output.print(
-            &ShardResult {
-                matrix: matrix_hash(problem),
-                shard,
-                plan,
-                optimum,
-                answer,
-                recipe,
-            }
-            .to_text(),
-        )?;
+    let has_old_file = args
+        .output
+        .output
+        .as_ref()
+        .is_some_and(|path| path.is_file());
+    if result.stop().is_none() || !has_old_file {
+        run.output.print(&result.to_string())?;
         run.output.finish()?;
     }
     run.stats.print("search");
-    stop.map_or(Ok(Exit::Success), |stop| Err(stop.into()))
+    result
+        .stop()
+        .map_or(Ok(Exit::Success), |stop| Err(stop.into()))
 }
 
-fn solutions(
-    problem: &Problem,
-    shard: Shard,
-    wanted: Wanted,
-    settings: &Settings,
-) -> Result<(String, Option<i128>, Answer), Stop> {
-    let plan = Plan::new(problem, shard.of, settings)?;
-    if problem.goal.has_cost() && wanted == Wanted::ONE {
-        return Ok((
-            plan_hash(&plan),
-            None,
-            Answer::Best(Vec::from_iter(plan.best(problem, shard, settings)?)),
-        ));
+pub fn merge(args: &MergeArgs) -> Result<Exit, Error> {
+    let mut run = Run::start(&LimitArgs::default(), &args.output)?;
+    let mut results = Vec::new();
+    for named in &args.files {
+        let path = files::input(named)?;
+        let content = files::read(&path)?;
+        results.push(ShardResult::parse(&path.to_string_lossy(), &content)?);
     }
-    let limit = if let Wanted::First(limit) = wanted {
-        Some(limit)
-    } else {
-        None
-    };
-    let (known, mut covers) = (search::with_optimum(problem, settings)?, Vec::new());
-    if let Some(known) = &known {
-        plan.list(known, shard, settings, limit, &mut |place, cover| {
-            covers.push((place, cover.to_vec()))
-        })?;
+    let merged = Merged::new(results, &run.watch.compiling())?;
+    run.compiled(merged.model())?;
+    let format = args.output.format();
+    if let Some(tally) = merged.tally() {
+        return count::print(run, format, &tally);
     }
-    Ok((
-        plan_hash(&plan),
-        known.and_then(|known| known.optimum),
-        Answer::List { limit, covers },
-    ))
-}
-
-pub fn merge(args: &MergeArgs) -> Result<Exit, Abort> {
-    super::run::spare_inputs(
-        args.output.output.as_deref(),
-        &Default::default(),
-        args.files.iter().map(PathBuf::as_path),
-    )?;
-    let run = Run::start(&LimitArgs::default(), &args.output)?;
-    let whole = join::<Recipe>(&args.files)?;
-    let model = whole
-        .recipe
-        .map(|recipe| {
-            recipe.path.load(
-                &recipe
-                    .spec
-                    .inputs_through(Access::replaying(recipe.archive), &run.watch)?,
-                &run.watch,
-            )
-        })
-        .transpose()?;
-    let named = || -> Result<&Model, Diagnostic> {
-        let error = Diagnostic::error(
-            "foreign-file",
-            "the spec in the first shard does not give the matrix that the shards solved",
-        );
-        model
-            .filter(|model| matrix_hash(&model.problem) == whole.matrix)
-            .ok_or(error.help("merge with the release that wrote them"))
-    };
-    let settings = Settings {
-        control: run.watch.control.clone(),
-        ..Settings::default()
-    };
-    match whole.answer {
-        Answer::Count(total) => {
-            count::print_count(run, model, &Tally::new(Ok(total), whole.optimum))
-        }
-        Answer::List { limit, mut covers } => {
-            let model = named()?;
-            covers.sort_by_key(|(place, _)| *place);
-            covers.truncate(limit.map_or(usize::MAX, |limit| limit as usize));
-            let problem = Problem {
-                optimum: whole.optimum,
-                ..model.problem.clone()
-            };
-            solve::print_solutions(run, model, &settings, limit != Some(1), |view| {
-                let replay = |visit: &mut search::Visitor| {
-                    let _: ControlFlow<()> = covers.iter().try_for_each(|(_, cover)| visit(cover));
-                    Ok(())
-                };
-                show_all(&mut Verifier::default(), &problem, replay, view)
-            })
-        }
-        Answer::Best(covers) => {
-            let (model, problem) = named().map(|model| (model, &model.problem))?;
-            let best = covers.into_iter().min_by_key(|(place, cover)| {
-                (
-                    problem.goal.sign() * problem.matrix.total_cost(cover),
-                    *place,
-                )
-            });
-            let best = Best {
-                cover: best.map(|(_, cover)| cover),
-                ..Best::default()
-            };
-            solve::print_solutions(run, model, &settings, false, |view| {
-                Solver::default().show_best(problem, best, view)
-            })
-        }
-        Answer::Unfinished => unreachable!("joining refuses it"),
-    }
+    let is_list = merged.wanted().is_some_and(|wanted| wanted.is_several());
+    let settings = run.watch.searching();
+    solve::print(run, format, is_list, &settings, |visit| {
+        merged.search(visit)
+    })
 }

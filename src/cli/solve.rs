@@ -3,18 +3,14 @@
 use std::ops::ControlFlow;
 
 use clap::Args;
+use coverc::{Error, Format, Outcome, Printer, Settings, Solution, Status, Stop, Wanted};
+use indicatif::HumanCount;
 
-use super::args::QueryArgs;
-use super::batch::{self, Question};
+use super::args::{QueryArgs, ShardArgs};
 use super::run::Run;
-use super::{Abort, Exit, terminal, units};
-use crate::control::Stop;
-use crate::model::Model;
-use crate::query::explain::explain_in_passing;
-use crate::query::{Outcome, Solver, Status, Viewer, Wanted};
-use crate::report::{Format, Page, Printer, standing};
-use crate::search::Settings;
-use crate::source::{Diagnostic, Sources, grouped};
+use super::{Exit, batch, shards, terminal, units};
+
+type Visit<'a> = dyn FnMut(Solution) -> ControlFlow<()> + 'a;
 
 #[derive(Args)]
 pub struct SolveArgs {
@@ -28,7 +24,7 @@ pub struct SolveArgs {
     #[command(flatten)]
     query: QueryArgs,
     #[command(flatten)]
-    part: super::args::ShardArgs,
+    part: ShardArgs,
 }
 
 #[derive(Args)]
@@ -41,150 +37,108 @@ pub struct SampleArgs {
     query: QueryArgs,
 }
 
-pub fn solve(args: &SolveArgs) -> Result<Exit, Abort> {
-    let (query, wanted) = (
-        &args.query,
-        if args.all {
-            Wanted::All
-        } else {
-            Wanted::First(args.limit.unwrap_or(1))
-        },
-    );
+pub fn solve(args: &SolveArgs) -> Result<Exit, Error> {
+    let query = &args.query;
+    let limit = (!args.all).then(|| args.limit.unwrap_or(1));
+    let run = Run::start(&query.limits, &query.output)?;
     match args.part.shard {
-        Some(shard) => super::shards::run(
-            Run::start(&query.limits, &query.output)?,
-            query,
-            shard,
-            Question::Solve(wanted),
-            None,
-        ),
-        None => answer(query, wanted),
+        Some(part) => shards::solve(run, &query.spec()?, query, part, limit),
+        None => answer(run, query, limit.map_or(Wanted::All, Wanted::First)),
     }
 }
 
-pub fn sample(args: &SampleArgs) -> Result<Exit, Abort> {
-    answer(&args.query, Wanted::Random(args.limit))
+pub fn sample(args: &SampleArgs) -> Result<Exit, Error> {
+    let run = Run::start(&args.query.limits, &args.query.output)?;
+    answer(run, &args.query, Wanted::Random(args.limit))
 }
 
-fn answer(args: &QueryArgs, wanted: Wanted) -> Result<Exit, Abort> {
-    let mut run = Run::start(&args.limits, &args.output)?;
+fn answer(mut run: Run, args: &QueryArgs, wanted: Wanted) -> Result<Exit, Error> {
+    let spec = args.spec()?;
+    let format = args.output.format();
     if let Some(each) = &args.each {
-        return batch::run(run, args, each, Question::Solve(wanted));
+        return batch::run(run, &spec, args, each, Some(wanted));
     }
-    let model = match run.load(args)? {
-        Ok(model) => model,
-        Err(stop) => return stopped_compiling(run, stop),
-    };
-    let settings = args.search.settings(&run.watch);
-    run.stats.runs_with(&settings);
-    print_solutions(run, model, &settings, wanted.is_several(), |view| {
-        Solver::default().solve(&model.problem, &settings, wanted, view)
-    })
+    let compiled = run.compile(&spec);
+    let settings = run.settings(&args.search);
+    print(
+        run,
+        format,
+        wanted.is_several(),
+        &settings,
+        |visit| match compiled {
+            Ok(model) => model.search(wanted, &settings, visit),
+            Err(error) => error.stop().map(Outcome::from).ok_or(error),
+        },
+    )
 }
 
-/// Prints the solutions that `search` shows as they come, and then how it ended.
-pub fn print_solutions(
+/// Prints the solutions that `search` gives as they come, and then how it ended.
+pub fn print(
     mut run: Run,
-    model: &Model,
+    format: Format,
+    is_list: bool,
     settings: &Settings,
-    several: bool,
-    search: impl FnOnce(&mut Viewer) -> Result<Outcome, Diagnostic>,
-) -> Result<Exit, Abort> {
-    let layout = run.layout(Some(model), several);
-    let mut page = Page::default();
-    let mut heading = Some(layout.heading());
-    let mut printer = Printer::new(layout);
-    let mut printed = Ok(());
-    if several {
+    search: impl FnOnce(&mut Visit) -> Result<Outcome, Error>,
+) -> Result<Exit, Error> {
+    if is_list {
         run.output.keep_fresh();
     }
-    let outcome = search(&mut |verdict, cover| {
-        if !several {
+    let mut out = &run.output;
+    let mut printer = Printer::new(format, &mut out).colour(run.output.has_colour());
+    let mut printed = Ok(());
+    let outcome = search(&mut |solution| {
+        if !is_list {
             run.watch.finish();
         }
-        page.text.extend(heading.take());
-        printed = (printer.solution(model, verdict, cover, &mut page))
-            .map_err(Abort::from)
-            .and_then(|()| Ok(run.output.print(&page.text)?));
-        page.text.clear();
+        printed = printer.solution(&solution);
         match printed {
             Ok(()) => ControlFlow::Continue(()),
             Err(_) => ControlFlow::Break(()),
         }
     })?;
     printed?;
-    run.stats.searched(&settings.control);
-    run.stats.add("solutions", grouped(outcome.found));
-    let searched = run.watch.started.elapsed();
-    printer.end(Some(model), &outcome, &mut page);
-    let exit = conclude(run, Some(model), &outcome, several, page)?;
-    if outcome.verdict.status == Status::Unsolvable {
-        let reason = explain_in_passing(model, settings, searched);
-        terminal::report(&reason, &model.sources);
-    }
-    Ok(exit)
-}
-
-fn stopped_compiling(run: Run, stop: Stop) -> Result<Exit, Abort> {
-    let (outcome, mut page) = (Outcome::empty(Some(stop)), Page::default());
-    Printer::new(run.layout(None, false)).end(None, &outcome, &mut page);
-    conclude(run, None, &outcome, false, page)
-}
-
-fn conclude(
-    run: Run,
-    model: Option<&Model>,
-    outcome: &Outcome,
-    several: bool,
-    page: Page,
-) -> Result<Exit, Abort> {
     run.watch.finish();
-    run.output.print(&page.into_text())?;
-    match (outcome.found, outcome.stop) {
-        (0, Some(_)) => run.output.abandon()?,
-        (0, None) if !run.format.can_say_none() => run.output.abandon()?,
-        (_, Some(_)) if several => run.output.finish_partial()?,
+    printer.finish(&outcome)?;
+    match (outcome.found(), outcome.stop()) {
+        (0, Some(_)) => run.output.pass_on()?,
+        (0, None) if !format.can_say_none() => run.output.pass_on()?,
+        (_, Some(_)) if is_list => run.output.finish_partial()?,
         _ => run.output.finish()?,
     }
-    if let Some(diagnostic) = shortfall(model, outcome, several, run.format) {
-        terminal::report(&diagnostic, &Sources::default());
+    run.stats.searched(&run.watch.progress());
+    run.stats.add("solutions", HumanCount(outcome.found()));
+    // The verdict is out before any time goes into its reason.
+    if let Some(message) = outcome
+        .brief_reason(settings)
+        .or_else(|| shortfall(&outcome, is_list, format))
+    {
+        terminal::report(&message);
     }
     run.stats.print("search");
-    Ok(exit(outcome, several))
-}
-
-pub fn exit(outcome: &Outcome, several: bool) -> Exit {
-    match (outcome.found, outcome.stop) {
+    Ok(match (outcome.found(), outcome.stop()) {
         (0, None) => Exit::Failed,
         (_, None) => Exit::Success,
-        (1, Some(Stop::Timeout | Stop::Memory)) if !several => Exit::Success,
+        (1, Some(Stop::Timeout | Stop::Memory)) if !is_list => Exit::Success,
         (_, Some(stop)) => stop.into(),
-    }
+    })
 }
 
 /// What a stop left unknown, unless the results say it themselves.
-fn shortfall(
-    model: Option<&Model>,
-    outcome: &Outcome,
-    several: bool,
-    format: Format,
-) -> Option<Diagnostic> {
-    let stopped = Diagnostic::from(outcome.stop?);
-    let standing = model.and_then(|model| standing(model, &outcome.verdict));
-    match outcome.found {
-        0 => Some(match model.zip(outcome.verdict.bound) {
-            Some((model, bound)) => {
-                stopped.note(format!("no cover can be better than {}", model.cost(bound)))
-            }
-            None => stopped,
-        }),
-        found if several => Some(stopped.note(format!(
-            "the list is not complete: it stops at {}",
-            grouped(found)
-        ))),
+fn shortfall(outcome: &Outcome, is_list: bool, format: Format) -> Option<Error> {
+    let stopped = Error::from(outcome.stop()?);
+    match (outcome.found(), outcome.bound()) {
+        (0, None) => Some(stopped),
+        (0, Some(bound)) => Some(stopped.with_note(format!("no cover can be better than {bound}"))),
+        (found, _) if is_list => {
+            let note = format!(
+                "the list is not complete: it stops at {}",
+                HumanCount(found)
+            );
+            Some(stopped.with_note(note))
+        }
         _ if matches!(format, Format::Text | Format::Json) => None,
-        _ if outcome.verdict.status == Status::Feasible => {
-            Some(Diagnostic::warning("not-proved", standing?))
+        _ if outcome.status() == Status::Feasible => {
+            Some(Error::new("not-proved", outcome.standing()?).into_warning())
         }
         _ => None,
     }

@@ -3,11 +3,11 @@
 use std::fmt::{Display, Write};
 use std::time::{Duration, Instant};
 
+use coverc::{Cpu, Model, Progress, Settings};
+use indicatif::HumanCount;
+
+use super::choices::CPUS;
 use super::{terminal, watch};
-use crate::control::Control;
-use crate::model::Model;
-use crate::search::Settings;
-use crate::source::grouped;
 
 pub struct Stats {
     is_wanted: bool,
@@ -34,23 +34,24 @@ impl Stats {
 
     pub fn compiled(&mut self, model: &Model) {
         self.compiled = self.started.elapsed();
-        let matrix = &model.problem.matrix;
-        self.add("items", grouped(matrix.item_count() as u64));
-        self.add("options", grouped(matrix.option_count() as u64));
-        self.add("entries", grouped(matrix.entry_count() as u64));
-        self.add("goal", model.problem.goal.name());
+        let size = model.size();
+        self.add("items", HumanCount(size.items() as u64));
+        self.add("options", HumanCount(size.options() as u64));
+        self.add("entries", HumanCount(size.entries() as u64));
+        self.add("goal", model.goal());
     }
 
-    pub fn runs_with(&mut self, settings: &Settings) {
-        self.add("threads", settings.threads);
-        self.add("cpu", format!("{:?}", settings.cpu.in_use()).to_lowercase());
+    pub fn runs_with(&mut self, settings: &Settings, cpu: Cpu) {
+        if self.is_wanted {
+            self.add("threads", settings.thread_count());
+            self.add("cpu", CPUS.word(cpu.in_use()));
+        }
     }
 
-    pub fn searched(&mut self, control: &Control) {
-        let progress = control.progress().clone();
+    pub fn searched(&mut self, progress: &Progress) {
         let engine = Some(progress.engine).filter(|name| !name.is_empty());
         self.add("engine", engine.unwrap_or("none needed"));
-        self.add("nodes", grouped(progress.nodes));
+        self.add("nodes", HumanCount(progress.nodes));
     }
 
     /// Prints them, with the time since compiling under the name of the `work` done in it.

@@ -2,7 +2,12 @@
 
 use std::time::Duration;
 
-use crate::search::shard::Shard;
+/// Shard `index` of `of`, counting from 1.
+#[derive(Clone, Copy)]
+pub struct Part {
+    pub index: usize,
+    pub of: usize,
+}
 
 fn split_unit(text: &str) -> Option<(f64, String)> {
     let text = text.trim();
@@ -76,14 +81,14 @@ pub fn assignment(text: &str) -> Result<(String, String), String> {
     }
 }
 
-pub fn shard(text: &str) -> Result<Shard, String> {
+pub fn shard(text: &str) -> Result<Part, String> {
     const MOST: usize = 100_000;
     match text
         .split_once('/')
         .map(|(index, of)| (index.parse(), of.parse()))
     {
         Some((Ok(index), Ok(of))) if (1..=of).contains(&index) && of <= MOST => {
-            Ok(Shard { index, of })
+            Ok(Part { index, of })
         }
         _ => Err(format!(
             "write I/N, such as 3/64, where I counts from 1 to N and N is at most {MOST}"

@@ -7,7 +7,7 @@ use crate::data::{self, RecordKind};
 use crate::eval::{Evaluated, Node, Resolver};
 use crate::source::{FileId, SourceFile, Span, normalise};
 use crate::syntax;
-use crate::value::Value;
+use crate::value::{Value, json};
 
 impl State {
     fn default_of(&self, param: usize) -> (&Node, &crate::eval::Needs) {
@@ -61,7 +61,11 @@ impl State {
         );
         let file = match argument {
             Argument::Text(text) => SourceFile::new(format!("-D {name}"), &*normalise(text)),
-            Argument::Source(file) => file.clone(),
+            Argument::Value(value) => match (kind, value.as_str()) {
+                (RecordKind::Grid { .. }, Some(text)) => SourceFile::new(&*name, &*normalise(text)),
+                (RecordKind::Grid { .. }, None) => SourceFile::new(&*name, json::value(value)),
+                _ => return Ok(value.clone()),
+            },
             Argument::File(path) => {
                 let (shown, bytes) = (
                     path.to_string_lossy(),

@@ -38,7 +38,7 @@ pub fn declare(file: SourceFile, folder: &Path, path: Option<&Path>, inputs: &In
         program: Program::default(),
         inputs,
         imported: path
-            .and_then(|path| path.canonicalize().ok())
+            .and_then(|path| inputs.access.files.real_path(path).ok())
             .map(|real| (real, None))
             .into_iter()
             .collect(),

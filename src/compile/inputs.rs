@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use crate::control::Control;
 use crate::matrix::Goal;
 use crate::model::Mode;
-use crate::source::{Access, Encoding, Limits, SourceFile};
+use crate::source::{Access, Encoding, Limits};
+use crate::value::Value;
 
 /// What replaces a param's default.
 #[derive(Clone, Debug)]
@@ -14,8 +15,8 @@ pub enum Argument {
     Text(String),
     /// As in `-D NAME=@FILE`. The file may lie anywhere.
     File(PathBuf),
-    /// A text that has been read already, from standard input for one.
-    Source(SourceFile),
+    /// Taken as it is, unless the default is a grid.
+    Value(Value),
 }
 
 #[derive(Clone, Debug)]

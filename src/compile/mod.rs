@@ -16,4 +16,4 @@ pub use claims::{Claim, Test};
 pub use inputs::{Argument, Inputs, Param};
 pub use lower::{costs_too_fine, whole_costs};
 pub use rebind::Rebinder;
-pub use spec::{Failure, STACK_BYTES, Spec};
+pub use spec::{Failure, Spec, on_deep_stack};

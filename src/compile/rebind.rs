@@ -8,7 +8,7 @@ use crate::data::RecordKind;
 use crate::model::Model;
 use crate::source::{FileId, SourceFile};
 
-/// One for each thread, whose stack has `STACK_BYTES`. A clone shares the matrix so far.
+/// One for each thread, which binds inside `on_deep_stack`. A clone shares the matrix so far.
 #[derive(Clone, Debug)]
 pub struct Rebinder {
     build: Build,

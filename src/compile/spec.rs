@@ -11,7 +11,7 @@ use crate::model::Model;
 use crate::source::{Access, Diagnostic, SourceFile, Sources};
 
 /// Enough for the deepest expression that the limits allow, even unoptimised.
-pub const STACK_BYTES: usize = 64 << 20;
+const STACK_BYTES: usize = 64 << 20;
 
 /// Why there is no model. A diagnostic whose `stop` is set means that the run was cut short.
 #[derive(Clone, Debug)]
@@ -101,6 +101,6 @@ impl Spec {
 }
 
 /// Runs `work` where the caller's own stack size does not matter.
-pub(super) fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, work)
 }

@@ -6,6 +6,24 @@ use std::time::Duration;
 ///
 /// The clock serves only timeouts and the spacing of saves, and threads only speed. So a host
 /// with neither gives the same answers.
+///
+/// ```
+/// use std::time::Duration;
+/// use coverc::{Host, Settings, Spec};
+///
+/// struct Bare;
+///
+/// impl Host for Bare {
+///     fn now(&self) -> Duration {
+///         Duration::ZERO
+///     }
+/// }
+///
+/// let settings = Settings::with_host(Bare);
+/// let model = Spec::from_path("specs/queens.cover").compile_with(&settings)?;
+/// assert_eq!(model.solutions(&settings).count(), 92);
+/// # Ok::<(), coverc::Error>(())
+/// ```
 pub trait Host: Send + Sync {
     /// The time since some fixed moment.
     fn now(&self) -> Duration;
@@ -21,6 +39,12 @@ pub trait Host: Send + Sync {
     fn beside(&self, helpers: usize, helper: &(dyn Fn() + Sync), own: &mut dyn FnMut()) {
         let _ = (helpers, helper);
         own();
+    }
+
+    /// Starts `job` on a thread of its own, and does not wait for it. False if it cannot.
+    fn detach(&self, job: Box<dyn FnOnce() + Send>) -> bool {
+        drop(job);
+        false
     }
 }
 
@@ -48,6 +72,10 @@ impl Host for System {
             }
             own();
         });
+    }
+
+    fn detach(&self, job: Box<dyn FnOnce() + Send>) -> bool {
+        std::thread::Builder::new().spawn(job).is_ok()
     }
 }
 

@@ -7,15 +7,17 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, MutexGuard};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::compile::STACK_BYTES;
-use crate::control::lock;
+use crate::compile::on_deep_stack;
+use crate::control::{Control, lock};
+use crate::search::Settings;
 
 /// A run of records grows or shrinks to take about this long.
 const RUN_TIME: Duration = Duration::from_millis(2);
 const LONGEST_RUN: usize = 256;
 const WAITING_PER_THREAD: usize = 8;
+
 /// Where records come from.
 pub trait Feed: Iterator + Send {
     /// Whether the next record can be had without waiting for whoever writes the input.
@@ -49,7 +51,7 @@ impl<P: Default> Desk<'_, '_, P> {
 /// An answerer or `deliver` may break, and then nothing later is delivered.
 pub fn each<F, P, A>(
     feed: F,
-    threads: usize,
+    settings: &Settings,
     answerer: impl Fn() -> A + Sync,
     deliver: &mut Deliver<P>,
 ) where
@@ -70,37 +72,34 @@ pub fn each<F, P, A>(
             is_closed: false,
         }),
         changed: Condvar::new(),
-        room: threads * WAITING_PER_THREAD,
+        room: settings.threads * WAITING_PER_THREAD,
     };
     let work = || {
         let _guard = CloseOnPanic(&queue);
-        let _ = work(&dealer, &queue, &answerer);
+        let _ = on_deep_stack(|| work(&dealer, &queue, &answerer, &settings.control));
     };
-    std::thread::scope(|scope| {
-        for _ in 1..threads {
-            let _ = std::thread::Builder::new()
-                .stack_size(STACK_BYTES)
-                .spawn_scoped(scope, work);
-        }
-        stacker::grow(STACK_BYTES, work);
-    });
+    let host = settings.control.host();
+    host.beside(settings.threads - 1, &work, &mut || work());
 }
 
 fn work<F, P, A>(
     dealer: &Mutex<Dealer<F>>,
     queue: &Queue<P>,
     answerer: impl Fn() -> A,
+    control: &Control,
 ) -> ControlFlow<()>
 where
     F: Feed,
     P: Default,
     A: FnMut(u64, F::Item, &mut Desk<P>) -> ControlFlow<()>,
 {
-    let (mut answer, mut records, mut run_length) = (None, Vec::new(), 1);
+    let mut answer = None;
+    let mut records = Vec::new();
+    let mut run_length = 1;
     loop {
         let (turn, first, is_pause) = lock(dealer).deal(run_length, &mut records)?;
         let answer = answer.get_or_insert_with(&answerer);
-        let started = Instant::now();
+        let started = control.now();
         let mut desk = Desk {
             parcel: P::default(),
             turn,
@@ -108,7 +107,7 @@ where
         };
         let mut numbered = records.drain(..).zip(first..);
         let flow = numbered.try_for_each(|(record, number)| answer(number, record, &mut desk));
-        run_length = match started.elapsed() < RUN_TIME {
+        run_length = match control.now() < started + RUN_TIME {
             true => (run_length * 2).min(LONGEST_RUN),
             false => run_length.div_ceil(2),
         };
@@ -253,7 +252,11 @@ mod tests {
             }
         };
         let mut all = Vec::new();
-        each(records, threads, || answer, &mut |parcel, _| {
+        let settings = Settings {
+            threads,
+            ..Settings::default()
+        };
+        each(records, &settings, || answer, &mut |parcel, _| {
             all.extend(parcel);
             ControlFlow::Continue(())
         });

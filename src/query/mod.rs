@@ -7,4 +7,4 @@ mod solve;
 
 pub use each::{Desk, Feed, each};
 pub use outcome::{Outcome, Status, Tally, Verdict};
-pub use solve::{Solver, Viewer, Wanted, show_all};
+pub use solve::{Solver, Wanted, show_all};

@@ -11,17 +11,23 @@ use crate::matrix::{Fault, OptionId, Problem, Verifier};
 use crate::search::{self, Batch, Best, Settings, Visitor};
 use crate::source::Diagnostic;
 
+/// Which solutions a search gives. [`Model::search`](crate::Model::search) has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Wanted {
+    /// Up to so many.
     First(u64),
+    /// Every one.
     All,
-    /// Drawn uniformly and independently.
+    /// So many, drawn uniformly and independently.
     Random(u64),
 }
 
 impl Wanted {
+    /// Any one solution.
     pub const ONE: Self = Self::First(1);
 
+    /// Whether the answer is a list.
     pub fn is_several(self) -> bool {
         !matches!(self, Self::First(1) | Self::Random(1))
     }
@@ -156,7 +162,8 @@ pub fn show_all(
     view: &mut Viewer,
 ) -> Result<Outcome, Diagnostic> {
     let verdict = Verdict::solved(problem.optimum.filter(|_| problem.goal.has_cost()));
-    let (mut found, mut verified) = (0, Ok(()));
+    let mut found = 0;
+    let mut verified = Ok(());
     let searched = search(&mut |cover| {
         verified = verifier.verify(problem, cover);
         if verified.is_err() {

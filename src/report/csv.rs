@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use super::printer::{Layout, Page, Shown, Writer};
-use super::words::{Memo, short_label};
-use crate::matrix::OptionId;
-use crate::source::{Diagnostic, printable};
-use crate::value::{Number, Value};
+use super::printer::{Page, Shown, Writer};
+use super::table::{self, Cell};
+use super::words::Memo;
+use crate::source::Diagnostic;
+use crate::value::Number;
 
 /// A cell that starts with one of these, in either width, is a formula.
 const FORMULA_MARKS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
@@ -14,24 +14,6 @@ const FORMULA_MARKS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'
 #[derive(Default)]
 pub struct Csv {
     rows: Memo,
-}
-
-pub fn heading(layout: &Layout) -> String {
-    // A loop variable keeps its name, and the fixed column gives way.
-    let fixed = |name: &str| {
-        let mut name = name.to_owned();
-        while layout.columns.contains(&name) {
-            name.push('_');
-        }
-        name
-    };
-    let mut cells = Vec::new();
-    cells.extend(layout.batch.then(|| fixed("record")));
-    cells.extend(layout.several.then(|| fixed("solution")));
-    cells.push(fixed("option"));
-    cells.extend(layout.columns.iter().map(|name| text(name)));
-    cells.push(fixed("cost"));
-    cells.join(",") + "\n"
 }
 
 impl Writer for Csv {
@@ -45,31 +27,22 @@ impl Writer for Csv {
         }
         for &option in shown.cover {
             page.text.push_str(&place);
-            page.text
-                .push_str(self.rows.get(option, || row(shown, option)));
+            let row = || line(&table::row(shown, option));
+            page.text.push_str(self.rows.get(option, row));
         }
         Ok(())
     }
 }
 
-fn row(shown: &Shown, option: OptionId) -> String {
-    let model = shown.model;
-    let vars = model.option_vars(option);
-    let var = |column: &String| {
-        let var = vars.iter().rfind(|(name, _)| name == column);
-        var.map_or_else(String::new, |(_, held)| value(held))
-    };
-    let mut cells = vec![text(&short_label(model, option))];
-    cells.extend(shown.layout.columns.iter().map(var));
-    cells.push(number(&model.cost(model.problem.matrix.cost(option))));
-    cells.join(",") + "\n"
+pub fn line(cells: &[Cell]) -> String {
+    Vec::from_iter(cells.iter().map(cell)).join(",") + "\n"
 }
 
-fn value(held: &Value) -> String {
-    match (held, held.as_number()) {
-        (Value::None, _) => String::new(),
-        (_, Some(amount)) => number(&amount),
-        _ => text(&held.to_text()),
+fn cell(cell: &Cell) -> String {
+    match cell {
+        Cell::Empty => String::new(),
+        Cell::Number(amount) => number(amount),
+        Cell::Text(words) => text(words),
     }
 }
 
@@ -83,8 +56,7 @@ fn number(number: &Number) -> String {
 
 /// Also quotes semicolons, which end a cell in some locales.
 fn text(text: &str) -> String {
-    let lines: Vec<_> = text.split('\n').map(printable).collect();
-    let mut cell = lines.join("\n");
+    let mut cell = table::printable_lines(text);
     if cell.trim_start().starts_with(FORMULA_MARKS) {
         cell.insert(0, '\'');
     }
@@ -109,7 +81,7 @@ mod tests {
 
     #[test]
     fn a_negative_number_stays_a_number() {
-        assert_eq!(value(&Value::int(-3)), "-3");
-        assert_eq!(value(&"-3".into()), "'-3");
+        assert_eq!(cell(&Cell::Number((-3i64).into())), "-3");
+        assert_eq!(cell(&Cell::text("-3")), "'-3");
     }
 }

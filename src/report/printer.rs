@@ -1,40 +1,52 @@
 //! Sends each part of an answer to the writer of the chosen format.
 
-use std::fmt::Write;
 use std::sync::Arc;
+
+use num_bigint::BigInt;
 
 use super::bare::{self, Bare};
 use super::csv::{self, Csv};
 use super::json::{self, Json};
 use super::picture::{Drawing, write_sheet};
 use super::sheet::{self, Sheet};
+use super::table::{self, Cell};
 use super::text::{self, Text};
+use super::workbook::{self, Workbook};
 use crate::matrix::{Matrix, OptionId};
 use crate::model::Model;
 use crate::query::{Outcome, Tally, Verdict};
 use crate::source::Diagnostic;
+use crate::value::Number;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+/// How results are written. [`Printer`](crate::Printer) has an example.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
-    /// For people: a picture, a table or a list of options
+    /// For people: a picture, a table or a list of options.
     #[default]
     Text,
-    /// One object, or one a line under `--each`
+    /// One object, or in a batch one a line.
     Json,
-    /// A row for each chosen option
+    /// A row for each chosen option.
     Csv,
-    /// The picture's bare rows, with `---` between answers
+    /// The same rows as an Excel workbook.
+    Xlsx,
+    /// The picture's bare rows, with `---` between answers.
     Grid,
-    /// One answer a line
+    /// One answer a line.
     Line,
-    /// A picture to print; several solutions make a sheet
+    /// A picture to print. Several solutions make a sheet.
     Svg,
 }
 
 impl Format {
     /// Whether the format has words for "there is no solution".
     pub fn can_say_none(self) -> bool {
-        !matches!(self, Self::Csv | Self::Svg)
+        !matches!(self, Self::Csv | Self::Xlsx | Self::Svg)
+    }
+
+    pub(crate) fn is_table(self) -> bool {
+        matches!(self, Self::Csv | Self::Xlsx)
     }
 }
 
@@ -47,25 +59,30 @@ pub struct Layout {
     pub several: bool,
     /// Whether there is an answer for each record of a file.
     pub batch: bool,
-    /// The loop variables that get a column in CSV.
+    /// The loop variables that get a column in a table.
     pub columns: Vec<String>,
 }
 
 impl Layout {
-    /// What comes before all solutions.
-    pub fn heading(&self) -> String {
-        match self.format {
-            Format::Csv => csv::heading(self),
-            _ => String::new(),
+    /// Writes what comes before all solutions.
+    pub fn start_solutions(&self, page: &mut Page) {
+        if self.format.is_table() {
+            self.add_row(table::headings(self), page);
         }
     }
 
-    /// What comes before all counts.
-    pub fn count_heading(&self) -> &'static str {
-        match (self.format, self.batch) {
-            (Format::Csv, true) => "record,count\n",
-            (Format::Csv, false) => "count\n",
-            _ => "",
+    /// Writes what comes before all counts.
+    pub fn start_counts(&self, page: &mut Page) {
+        if self.format.is_table() {
+            let headings = self.batch.then_some("record").into_iter().chain(["count"]);
+            self.add_row(headings.map(Cell::text).collect(), page);
+        }
+    }
+
+    fn add_row(&self, cells: Vec<Cell>, page: &mut Page) {
+        match self.format {
+            Format::Xlsx => page.rows.push(cells),
+            _ => page.text.push_str(&csv::line(&cells)),
         }
     }
 }
@@ -76,21 +93,28 @@ pub struct Page {
     pub text: String,
     /// These wait until the end, when the size of the sheet is known.
     pub(super) drawings: Vec<Drawing>,
+    /// So do the rows of a workbook.
+    pub(super) rows: Vec<Vec<Cell>>,
 }
 
 impl Page {
-    /// Takes over the other's drawings.
-    pub fn gather(&mut self, other: &mut Self) -> Result<(), Diagnostic> {
+    /// Moves the other's content to the end of this one.
+    pub fn gather(&mut self, mut other: Self) -> Result<(), Diagnostic> {
+        self.text.push_str(&other.text);
         self.drawings.append(&mut other.drawings);
-        sheet::check_room(self)
+        self.rows.append(&mut other.rows);
+        sheet::check_room(self).and_then(|()| workbook::check_room(self))
     }
 
-    /// The text that is left, with the drawings as one sheet.
-    pub fn into_text(mut self) -> String {
+    /// The text that is left, with the drawings as one sheet, or else the rows as a workbook.
+    pub fn into_bytes(mut self) -> Result<Vec<u8>, Diagnostic> {
+        if !self.rows.is_empty() {
+            return workbook::write(&self.rows);
+        }
         if !self.drawings.is_empty() {
             write_sheet(&self.drawings, &mut self.text);
         }
-        self.text
+        Ok(self.text.into_bytes())
     }
 }
 
@@ -128,7 +152,8 @@ impl Printer {
 
     /// Starts the answer to a record.
     pub fn turn_to(&mut self, record: u64) {
-        (self.record, self.shown) = (record, 0);
+        self.record = record;
+        self.shown = 0;
     }
 
     pub fn solution(
@@ -146,6 +171,7 @@ impl Printer {
                 Format::Text => Box::new(Text::new(model)),
                 Format::Json => Box::new(Json::default()),
                 Format::Csv => Box::new(Csv::default()),
+                Format::Xlsx => Box::new(Workbook),
                 Format::Grid | Format::Line => Box::new(Bare::new(model)),
                 Format::Svg => Box::new(Sheet::new(model)),
             };
@@ -165,7 +191,8 @@ impl Printer {
 
     /// Ends an answer, after its solutions if it has any. A run stopped early has no model.
     pub fn end(&self, model: Option<&Model>, outcome: &Outcome, page: &mut Page) {
-        let (layout, record) = (&self.layout, self.record);
+        let layout = &self.layout;
+        let record = self.record;
         match layout.format {
             Format::Json => json::end(layout, record, model, outcome, &mut page.text),
             Format::Text if outcome.found > 0 => text::end(layout, model, outcome, &mut page.text),
@@ -190,8 +217,11 @@ impl Printer {
             (Format::Json, _) => {
                 json::count(&self.layout, self.record, model, tally, &mut page.text)
             }
-            (_, Ok(count)) => self.count_line(count, page),
-            (_, Err(_)) if self.layout.batch => self.count_line("unknown", page),
+            (_, Ok(count)) => {
+                let count = Number::from(BigInt::from(count.clone()));
+                self.count_line(Cell::Number(count), page)
+            }
+            (_, Err(_)) if self.layout.batch => self.count_line(Cell::text("unknown"), page),
             (_, Err(_)) => {}
         }
     }
@@ -200,24 +230,25 @@ impl Printer {
     pub fn count_error(&self, message: &str, page: &mut Page) {
         match self.layout.format {
             Format::Json => self.error(message, page),
-            _ => self.count_line("error", page),
+            _ => self.count_line(Cell::text("error"), page),
         }
     }
 
-    fn count_line(&self, count: impl std::fmt::Display, page: &mut Page) {
-        let _ = match self.layout.format == Format::Csv && self.layout.batch {
-            true => writeln!(page.text, "{},{count}", self.record),
-            false => writeln!(page.text, "{count}"),
-        };
+    fn count_line(&self, count: Cell, page: &mut Page) {
+        let has_record = self.layout.format.is_table() && self.layout.batch;
+        let record = has_record.then(|| Cell::ordinal(self.record));
+        let cells = record.into_iter().chain([count]);
+        self.layout.add_row(cells.collect(), page);
     }
 
     fn in_place_of_answer(&self, words: &str, page: &mut Page) {
-        let (layout, record) = (&self.layout, self.record);
+        let layout = &self.layout;
+        let record = self.record;
         match layout.format {
             Format::Text => text::in_place(layout, record, words, &mut page.text),
             Format::Grid | Format::Line => bare::in_place(layout, record, words, &mut page.text),
             Format::Svg if layout.batch => sheet::in_place(record, words, page),
-            Format::Svg | Format::Csv | Format::Json => {}
+            Format::Svg | Format::Csv | Format::Xlsx | Format::Json => {}
         }
     }
 }

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::picture::Painter;
 use super::printer::{Layout, Page, Shown, Writer};
-use super::words::{Memo, caption, label, standing};
+use super::words::{Memo, amount, caption, label, standing};
 use crate::model::Model;
 use crate::query::{Outcome, Status};
 use crate::source::{Diagnostic, plural, printable};
@@ -32,7 +32,8 @@ impl Text {
 
 impl Writer for Text {
     fn write(&mut self, shown: &Shown, page: &mut Page) -> Result<(), Diagnostic> {
-        let (layout, out) = (shown.layout, &mut page.text);
+        let layout = shown.layout;
+        let out = &mut page.text;
         if shown.record > 1 || shown.number > 1 {
             out.push('\n');
         }
@@ -47,7 +48,7 @@ impl Writer for Text {
         }
         if self.list.has_costs && shown.verdict.cost.is_none() {
             let cost = shown.model.problem.matrix.total_cost(shown.cover);
-            let _ = writeln!(out, "cost {}", shown.model.cost(cost));
+            let _ = writeln!(out, "cost {}", amount(&shown.model.cost(cost)));
         }
         Ok(())
     }
@@ -69,17 +70,18 @@ impl List {
 
     /// Each option's name and, beside it, its cost and whether it is given.
     pub fn rows(&mut self, shown: &Shown) -> Vec<(String, String)> {
-        let (model, problem) = (shown.model, &shown.model.problem);
+        let model = shown.model;
+        let problem = &model.problem;
         let given: FxHashSet<_> = problem.given.iter().collect();
         let row = |option: &u32| {
             let name = self
                 .labels
                 .get(*option, || printable(&label(model, *option)).into());
-            let cost = || model.cost(problem.matrix.cost(*option));
+            let cost = || amount(&model.cost(problem.matrix.cost(*option)));
             let note = match (given.contains(option), self.has_costs) {
                 (true, true) => format!("given  {}", cost()),
                 (true, false) => "given".into(),
-                (false, true) => cost().to_string(),
+                (false, true) => cost(),
                 (false, false) => String::new(),
             };
             (name.into(), note)

@@ -10,6 +10,10 @@ use crate::model::Model;
 use crate::query::{Status, Verdict};
 use crate::value::Number;
 
+/// How closely the decimal beside a fraction is given.
+const SIGNIFICANT_DIGITS: f64 = 6.0;
+const MOST_PLACES: f64 = 40.0;
+
 /// What a writer has made of each option so far, so that a long stream formats each once.
 #[derive(Default)]
 pub struct Memo(FxHashMap<OptionId, String>);
@@ -63,7 +67,7 @@ fn entry(model: &Model, entry: Entry) -> String {
 
 /// Such as "record 2, solution 5". Empty for a lone solution.
 pub fn caption(shown: &Shown) -> String {
-    let (record, number) = (shown.record, shown.number);
+    let Shown { record, number, .. } = shown;
     match (shown.layout.batch, shown.layout.several) {
         (true, true) => format!("record {record}, solution {number}"),
         (true, false) => format!("record {record}"),
@@ -72,44 +76,59 @@ pub fn caption(shown: &Shown) -> String {
     }
 }
 
+/// A number for people. A fraction that no decimal can write gets its first digits beside it.
+pub fn amount(number: &Number) -> String {
+    if number.is_whole() || number.decimal_places().is_some() {
+        return number.to_string();
+    }
+    let near = number.to_f64();
+    let whole_digits = near.abs().log10().floor() + 1.0;
+    let places = (SIGNIFICANT_DIGITS - whole_digits).clamp(1.0, MOST_PLACES) as usize;
+    format!("{number} (about {near:.places$})")
+}
+
 /// The cost, and whether it is proved best. `None` unless the goal is a cost.
 pub fn standing(model: &Model, verdict: &Verdict) -> Option<String> {
     let units = verdict.cost?;
-    let cost = model.cost(units);
+    let cost = amount(&model.cost(units));
     Some(match (verdict.status, verdict.bound) {
         (Status::Optimal, _) => format!("cost {cost}, proved best"),
         (_, None) => format!("cost {cost}, not proved best"),
         (_, Some(bound)) => {
-            let (gap, bound) = (gap(units, bound), model.cost(bound));
-            format!("cost {cost}, not proved best (bound {bound}, gap {gap})")
+            let gap = gap(units, bound);
+            let bound = amount(&model.cost(bound));
+            format!("cost {cost}, not proved best (bound {bound}, gap {gap}%)")
         }
     })
 }
 
-/// The distance from a cost to its bound, as a share of the larger. It is rounded up.
-pub fn gap(cost: Cost, bound: Cost) -> String {
+/// The distance from a cost to its bound, as a percentage of the larger. It is rounded up.
+pub fn gap(cost: Cost, bound: Cost) -> f64 {
     let larger = cost.unsigned_abs().max(bound.unsigned_abs()).max(1);
     let hundredths = cost.abs_diff(bound) as f64 * 1e4 / larger as f64;
-    format!("{}%", hundredths.ceil() / 100.0)
-}
-
-/// A number short enough for a progress line.
-pub fn rounded(number: &Number) -> String {
-    match number.decimal_places() {
-        Some(0..=4) => number.to_string(),
-        _ => format!("{:.4}", number.to_f64()),
-    }
+    hundredths.ceil() / 100.0
 }
 
 #[cfg(test)]
 mod tests {
-    use super::gap;
+    use num_rational::BigRational;
+
+    use super::*;
 
     #[test]
     fn an_open_gap_never_reads_as_closed() {
-        assert_eq!(gap(200, 197), "1.5%");
-        assert_eq!(gap(1_000_000_001, 1_000_000_000), "0.01%");
-        assert_eq!(gap(0, -5), "100%");
-        assert_eq!(gap(0, 0), "0%");
+        assert_eq!(gap(200, 197), 1.5);
+        assert_eq!(gap(1_000_000_001, 1_000_000_000), 0.01);
+        assert_eq!(gap(0, -5), 100.0);
+        assert_eq!(gap(0, 0), 0.0);
+    }
+
+    #[test]
+    fn only_a_fraction_with_no_decimal_gets_one_beside_it() {
+        let shown =
+            |above: i32, below: i32| amount(&BigRational::new(above.into(), below.into()).into());
+        assert_eq!(shown(126_744, 611), "126744/611 (about 207.437)");
+        assert_eq!(shown(-1, 3000), "-1/3000 (about -0.000333333)");
+        assert_eq!(shown(5, 2), "2.5");
     }
 }

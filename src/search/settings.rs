@@ -3,7 +3,9 @@
 use super::optimise::Reductions;
 use crate::control::Control;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+/// How to search.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Engine {
     /// Chosen from the matrix.
     #[default]
@@ -13,10 +15,14 @@ pub enum Engine {
 }
 
 /// The widest vector instructions to use, where the processor has them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Cpu {
+    /// Only what every processor of its kind has.
     Portable,
+    /// AVX2.
     Avx2,
+    /// AVX-512.
     #[default]
     Avx512,
 }

@@ -1,190 +1,177 @@
 //! Which files a spec may read, and reading them within a size limit.
 
-use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-
 use std::sync::{Arc, Mutex};
 
-use super::{Archive, Diagnostic, Limits, closest};
+use super::{Archive, Diagnostic, Disk, FileSystem, Limits, closest};
 use crate::control::lock;
 
 /// The folders and files open to `load` and `import`. The default is the working directory.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Access {
-    /// Free of symbolic links.
+    pub files: Arc<dyn FileSystem>,
     allowed: Vec<PathBuf>,
-    medium: Medium,
+    copies: Copies,
 }
 
-#[derive(Clone, Debug)]
-enum Medium {
-    Disk,
-    /// The disk, with a copy kept of all that is read.
+#[derive(Clone)]
+enum Copies {
+    None,
+    /// A copy is kept of all that is read.
     Recording(Arc<Mutex<Archive>>),
-    /// Only the copies.
+    /// Only the copies are read.
     Replaying(Arc<Archive>),
 }
 
 impl Default for Access {
     fn default() -> Self {
-        let mut access = Self {
-            allowed: Vec::new(),
-            medium: Medium::Disk,
-        };
-        access.allow(Path::new("."));
-        access
+        Self {
+            files: Arc::new(Disk),
+            allowed: vec![PathBuf::new()],
+            copies: Copies::None,
+        }
+    }
+}
+
+impl std::fmt::Debug for Access {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_tuple("Access").field(&self.allowed).finish()
     }
 }
 
 impl Access {
-    pub fn recording() -> Self {
+    pub fn replaying(archive: Archive) -> Self {
         Self {
-            medium: Medium::Recording(Arc::default()),
+            copies: Copies::Replaying(archive.into()),
             ..Self::default()
         }
     }
 
-    pub fn replaying(archive: Archive) -> Self {
-        Self {
-            allowed: Vec::new(),
-            medium: Medium::Replaying(archive.into()),
-        }
+    pub fn start_recording(&mut self) {
+        self.copies = Copies::Recording(Arc::default());
     }
 
     /// What has been recorded so far.
     pub fn archive(&self) -> Archive {
-        match &self.medium {
-            Medium::Recording(archive) => lock(archive).clone(),
+        match &self.copies {
+            Copies::Recording(archive) => lock(archive).clone(),
             _ => Archive::default(),
         }
     }
 
-    /// The bytes that `read` gives for a path, unless they are replayed.
-    pub fn through(
-        &self,
-        path: &Path,
-        read: impl FnOnce() -> Result<Vec<u8>, Diagnostic>,
-    ) -> Result<Vec<u8>, Diagnostic> {
-        match &self.medium {
-            Medium::Disk => read(),
-            Medium::Recording(archive) => read().inspect(|bytes| lock(archive).keep(path, bytes)),
-            Medium::Replaying(archive) => archive.read(path),
-        }
-    }
-
-    /// Reads a file that is named on the command line.
-    pub fn read_named(&self, path: &Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {
-        self.through(path, || read_file(path, limit))
-    }
-
     /// Opens a folder and all below it, or one file. A path that does not exist opens nothing.
     pub fn allow(&mut self, path: &Path) {
-        self.allowed.extend(or_here(path).canonicalize());
+        self.allowed.push(path.into());
+    }
+
+    /// Opens a file that the caller names, which may lie anywhere and may be a pipe.
+    pub fn open_named(&self, path: &Path) -> Result<Box<dyn Read + Send>, Diagnostic> {
+        let opened = self.files.open(path);
+        opened.map_err(|error| self.unreadable(path, &error))
+    }
+
+    /// Reads such a file, of at most `limit` bytes.
+    pub fn read_named(&self, path: &Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {
+        self.through_copies(path, || self.read_as(path, path, limit))
+    }
+
+    /// Reads a file that a spec names, of at most `limit` bytes.
+    pub fn read(&self, path: &Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {
+        self.through_copies(path, || self.read_as(&self.resolve(path)?, path, limit))
     }
 
     /// The real path of a regular file that a spec may read. The caller adds an error's place.
     pub fn resolve(&self, path: &Path) -> Result<PathBuf, Diagnostic> {
-        if let Medium::Replaying(archive) = &self.medium {
+        if let Copies::Replaying(archive) = &self.copies {
             return archive.resolve(path);
         }
         let shown = path.display();
-        // A missing file is judged by its folder, so that a spec cannot probe for files outside.
-        let nearest = path
-            .ancestors()
-            .find_map(|part| or_here(part).canonicalize().ok());
-        let inside = |real: &PathBuf| self.allowed.iter().any(|root| real.starts_with(root));
-        if !nearest.as_ref().is_some_and(inside) {
-            let how = if path.is_symlink() { "links" } else { "lies" };
+        if !self.is_allowed(path) {
+            let is_link = path.file_name().is_some()
+                && path.parent().is_some_and(|folder| self.is_allowed(folder));
+            let how = if is_link { "links" } else { "lies" };
             let message = format!("{shown} {how} outside the folders that a spec may read");
             return Err(Diagnostic::error("read-denied", message)
                 .note("a spec reads only below its own folder and the working directory")
                 .help("allow another folder with `--allow-read DIR`"));
         }
-        let real = path.canonicalize();
-        let real = real.map_err(|error| unreadable(path, &error))?;
-        if !real.is_file() {
+        let unreadable = |error| self.unreadable(path, &error);
+        let real = self.files.real_path(path).map_err(unreadable)?;
+        if self.files.file_size(&real).map_err(unreadable)?.is_none() {
             let error = Diagnostic::error("not-a-file", format!("{shown} is not a regular file"));
             return Err(error.help("a spec cannot read a folder, a pipe or a device"));
         }
-        if let Medium::Recording(archive) = &self.medium {
+        if let Copies::Recording(archive) = &self.copies {
             lock(archive).keep_alias(path, &real);
         }
         Ok(real)
     }
 
-    /// Reads a file that a spec names, of at most `limit` bytes.
-    pub fn read(&self, path: &Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {
-        self.through(path, || read_as(&self.resolve(path)?, path, limit))
+    /// Why a file could not be read, with the name of a neighbour that may have been meant.
+    pub fn unreadable(&self, path: &Path, error: &io::Error) -> Diagnostic {
+        if error.kind() != io::ErrorKind::NotFound {
+            return unreadable(path, error);
+        }
+        let message = format!("there is no file {}", path.display());
+        let missing = Diagnostic::error("missing-file", message);
+        let mut names = self.files.names_in(path.parent().unwrap_or(path));
+        names.sort_unstable();
+        let typed = path.file_name().unwrap_or_default().to_string_lossy();
+        match closest(&typed, names) {
+            Some(name) => missing.help(format!("did you mean `{name}`?")),
+            None => missing.help("check the name and the folder"),
+        }
+    }
+
+    /// A missing file is judged by its folder, so that a spec cannot probe for files outside.
+    fn is_allowed(&self, path: &Path) -> bool {
+        let real = |path: &Path| self.files.real_path(path).ok();
+        let mut roots = self.allowed.iter().filter_map(|root| real(root));
+        let nearest = path.ancestors().find_map(real);
+        nearest.is_some_and(|nearest| roots.any(|root| nearest.starts_with(root)))
+    }
+
+    fn through_copies(
+        &self,
+        path: &Path,
+        read: impl FnOnce() -> Result<Vec<u8>, Diagnostic>,
+    ) -> Result<Vec<u8>, Diagnostic> {
+        match &self.copies {
+            Copies::None => read(),
+            Copies::Recording(archive) => read().inspect(|bytes| lock(archive).keep(path, bytes)),
+            Copies::Replaying(archive) => archive.read(path),
+        }
+    }
+
+    fn read_as(&self, real: &Path, shown: &Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {
+        let unreadable = |error| self.unreadable(shown, &error);
+        let too_large = || Limits::exceeded(&shown.to_string_lossy(), limit, "bytes");
+        let file = self.files.open(real).map_err(unreadable)?;
+        let size = self.files.file_size(real).ok().flatten().unwrap_or(0);
+        if size > limit as u64 {
+            return Err(too_large());
+        }
+        let mut bytes = Vec::with_capacity(size as usize + 1);
+        let read = file.take(limit as u64 + 1).read_to_end(&mut bytes);
+        match read.map_err(unreadable)? > limit {
+            true => Err(too_large()),
+            false => Ok(bytes),
+        }
     }
 }
 
-/// Reads a file named on the command line, which may lie anywhere and may be a pipe.
-pub fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {
-    read_as(path, path, limit)
-}
-
-/// Reads a stream, such as standard input, to its end.
-pub fn read_stream(name: &str, stream: impl Read, limit: usize) -> Result<Vec<u8>, Diagnostic> {
-    fill(Vec::new(), stream, Path::new(name), limit)
-}
-
-fn read_as(real: &Path, shown: &Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {
-    let file = File::open(real).map_err(|error| unreadable(shown, &error))?;
-    let size = file.metadata().map_or(0, |metadata| metadata.len());
-    if size > limit as u64 {
-        return Err(too_large(shown, limit));
-    }
-    fill(Vec::with_capacity(size as usize + 1), file, shown, limit)
-}
-
-fn fill(
-    mut bytes: Vec<u8>,
-    stream: impl Read,
-    shown: &Path,
-    limit: usize,
-) -> Result<Vec<u8>, Diagnostic> {
-    match stream.take(limit as u64 + 1).read_to_end(&mut bytes) {
-        Ok(size) if size > limit => Err(too_large(shown, limit)),
-        Ok(_) => Ok(bytes),
-        Err(error) => Err(unreadable(shown, &error)),
-    }
-}
-
-fn too_large(path: &Path, limit: usize) -> Diagnostic {
-    Limits::exceeded(&path.to_string_lossy(), limit, "bytes")
-}
-
-/// The parent of a bare file name is the empty path.
-fn or_here(path: &Path) -> &Path {
-    if path.as_os_str().is_empty() {
-        Path::new(".")
-    } else {
-        path
-    }
-}
-
-/// Why a file could not be read, with the name of a neighbour that may have been meant.
+/// Why a file that is there could not be read.
 pub fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
-    let shown = path.display();
-    if error.kind() != io::ErrorKind::NotFound {
-        return Diagnostic::error("unreadable-file", format!("cannot read {shown}: {error}"));
-    }
-    let missing = Diagnostic::error("missing-file", format!("there is no file {shown}"));
-    let neighbours = fs::read_dir(or_here(path.parent().unwrap_or(path)));
-    let mut names: Vec<_> = (neighbours.into_iter().flatten().flatten())
-        .filter_map(|entry| entry.file_name().into_string().ok())
-        .collect();
-    names.sort_unstable();
-    let typed = path.file_name().unwrap_or_default().to_string_lossy();
-    match closest(&typed, names) {
-        Some(name) => missing.help(format!("did you mean `{name}`?")),
-        None => missing.help("check the name and the folder"),
-    }
+    let message = format!("cannot read {}: {error}", path.display());
+    Diagnostic::error("unreadable-file", message)
 }
 
 #[cfg(test)]
+#[allow(clippy::disallowed_methods)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     /// A scratch folder that holds `secret.txt` and `spec/staff.csv`. Only `spec` is open.
@@ -194,15 +181,11 @@ mod tests {
         fs::create_dir(&folder).unwrap();
         fs::write(top.path().join("secret.txt"), "hidden").unwrap();
         fs::write(folder.join("staff.csv"), "name").unwrap();
-        let allowed = vec![folder.canonicalize().unwrap()];
-        (
-            top,
-            folder,
-            Access {
-                allowed,
-                medium: Medium::Disk,
-            },
-        )
+        let access = Access {
+            allowed: vec![folder.clone()],
+            ..Access::default()
+        };
+        (top, folder, access)
     }
 
     #[test]

@@ -83,11 +83,6 @@ impl Encoding {
     }
 }
 
-/// Reads a file for which no encoding can be named.
-pub fn decode(name: &str, bytes: &[u8]) -> Result<SourceFile, Diagnostic> {
-    Encoding::default().decode(name, bytes)
-}
-
 pub(super) fn damaged(name: &str, line: usize, used: &'static encoding_rs::Encoding) -> Diagnostic {
     let message = format!("line {line} of {name} is not {}", used.name());
     Diagnostic::error("encoding", message)
@@ -125,10 +120,10 @@ pub fn compose(text: &str) -> Cow<'_, str> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Encoding, decode};
+    use super::Encoding;
 
     fn read(bytes: &[u8]) -> String {
-        match decode("f.csv", bytes) {
+        match Encoding::default().decode("f.csv", bytes) {
             Ok(file) => file.text.to_string(),
             Err(error) => error.message.clone(),
         }
@@ -160,7 +155,7 @@ mod tests {
 
     #[test]
     fn only_an_assumed_encoding_gets_a_note() {
-        let assumed = decode("f.csv", b"\xA3ukasz").unwrap();
+        let assumed = Encoding::default().decode("f.csv", b"\xA3ukasz").unwrap();
         assert_eq!(&*assumed.text, "£ukasz");
         assert!(assumed.notes[0].contains("Windows-1252"));
         for (label, bytes, text) in [

@@ -4,6 +4,8 @@ use std::num::NonZeroU32;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::location::Milestones;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileId(NonZeroU32);
 
@@ -58,6 +60,7 @@ pub struct SourceFile {
     pub decimal_marks: Option<Arc<[DecimalMark]>>,
     /// What its reader had to assume. The user is told, but these are no warnings.
     pub notes: Vec<String>,
+    pub milestones: Milestones,
 }
 
 /// Where a cell starts, and its decimal mark if its file settles that.
@@ -71,6 +74,7 @@ impl SourceFile {
             first_line: 1,
             decimal_marks: None,
             notes: Vec::new(),
+            milestones: Milestones::default(),
         }
     }
 }

@@ -65,6 +65,14 @@ impl Report {
         self.diagnostic.notes.push(printable(note).into());
     }
 
+    pub fn set_help(&mut self, help: &str) {
+        self.diagnostic.help = Some(printable(help).into());
+    }
+
+    pub fn demote(&mut self) {
+        self.diagnostic.severity = Severity::Warning;
+    }
+
     pub fn diagnostic(&self) -> &Diagnostic {
         &self.diagnostic
     }

@@ -1,20 +1,17 @@
 //! The saved state of a count.
 
-use std::io;
-use std::path::Path;
-
+use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::{decode, encode, matrix_hash, refusal, replace};
+use super::{Shard, decode, digits, encode, matrix_hash, refusal};
 use crate::matrix::Problem;
-use crate::search::ledger::Ledger;
-use crate::search::shard::Shard;
+use crate::search::{self, ledger};
 use crate::source::Diagnostic;
 
 const KIND: &str = "checkpoint";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Checkpoint {
+pub struct SavedCount {
     pub matrix: String,
     pub shard: Option<Shard>,
     /// The hash of the plan that the shard is a part of.
@@ -24,44 +21,102 @@ pub struct Checkpoint {
     pub ledger: Ledger,
 }
 
-impl Checkpoint {
-    /// `None` if there is no such file. One that belongs to another run is refused.
-    pub fn read(
-        path: &Path,
+/// The count is the product over the parts. Options are numbered from 0.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ledger {
+    taken: Vec<u32>,
+    parts: Vec<Part>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Part {
+    options: Vec<u32>,
+    #[serde(with = "digits")]
+    counted: BigUint,
+    pending: Vec<Subproblem>,
+    is_whole: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Subproblem {
+    taken: Vec<u32>,
+    left: Vec<u32>,
+    times: u64,
+}
+
+impl SavedCount {
+    /// One that belongs to another run is refused.
+    pub fn parse(
+        name: &str,
+        content: &[u8],
         problem: &Problem,
-        shard: Option<Shard>,
-    ) -> Result<Option<Self>, Diagnostic> {
-        if !path.exists() {
-            return Ok(None);
-        }
-        let checkpoint: Self = decode(KIND, path)?;
-        let name = |shard: Option<Shard>| {
-            shard.map_or("a whole count".into(), |Shard { index, of }| {
-                format!("shard {index}/{of}")
-            })
+        shard: Option<search::shard::Shard>,
+    ) -> Result<Self, Diagnostic> {
+        let saved: Self = decode(KIND, name, content)?;
+        let shard = shard.map(Shard::from);
+        let part = |shard: Option<Shard>| match shard {
+            Some(Shard { index, of }) => format!("shard {index}/{of}"),
+            None => "a whole count".into(),
         };
-        let complaint = if checkpoint.matrix != matrix_hash(problem)
-            || !checkpoint.ledger.fits(&problem.matrix)
-        {
-            "is the checkpoint of another spec, other data or another goal".into()
-        } else if checkpoint.shard != shard {
-            format!(
-                "is the checkpoint of {}, and this is {}",
-                name(checkpoint.shard),
-                name(shard)
-            )
-        } else {
-            return Ok(Some(checkpoint));
-        };
-        Err(refusal(
-            "foreign-file",
-            path,
-            &complaint,
-            "it was left as it is; name another file, or run the count that it belongs to",
-        ))
+        let complaint =
+            if saved.matrix != matrix_hash(problem) || !saved.ledger().fits(&problem.matrix) {
+                "is the checkpoint of another spec, other data or another goal".into()
+            } else if saved.shard != shard {
+                format!(
+                    "is the checkpoint of {}, and this is {}",
+                    part(saved.shard),
+                    part(shard)
+                )
+            } else {
+                return Ok(saved);
+            };
+        let help = "it was left as it is; name another file, or run the count that it belongs to";
+        Err(refusal("foreign-file", name, &complaint, help))
     }
 
-    pub fn write(&self, path: &Path) -> io::Result<()> {
-        replace(path, &encode(KIND, self))
+    pub fn to_text(&self) -> String {
+        encode(KIND, self)
+    }
+
+    pub fn ledger(&self) -> ledger::Ledger {
+        let subproblem = |stored: &Subproblem| ledger::Subproblem {
+            taken: stored.taken.clone(),
+            left: stored.left.clone(),
+            times: stored.times,
+        };
+        let part = |stored: &Part| ledger::Part {
+            options: stored.options.clone(),
+            counted: stored.counted.clone(),
+            pending: stored.pending.iter().map(subproblem).collect(),
+            is_whole: stored.is_whole,
+        };
+        ledger::Ledger {
+            taken: self.ledger.taken.clone(),
+            parts: self.ledger.parts.iter().map(part).collect(),
+        }
+    }
+
+    pub fn set_ledger(&mut self, ledger: &ledger::Ledger) {
+        self.ledger = ledger.into();
+    }
+}
+
+impl From<&ledger::Ledger> for Ledger {
+    fn from(ledger: &ledger::Ledger) -> Self {
+        let subproblem = |live: &ledger::Subproblem| Subproblem {
+            taken: live.taken.clone(),
+            left: live.left.clone(),
+            times: live.times,
+        };
+        let part = |live: &ledger::Part| Part {
+            options: live.options.clone(),
+            counted: live.counted.clone(),
+            pending: live.pending.iter().map(subproblem).collect(),
+            is_whole: live.is_whole,
+        };
+        Self {
+            taken: ledger.taken.clone(),
+            parts: ledger.parts.iter().map(part).collect(),
+        }
     }
 }

@@ -1,20 +1,21 @@
 //! Checkpoints and shard results. Every later release must read what is written here.
+//!
+//! So the types that serde sees are all this module's own, and nothing else can rename a field.
 
 mod checkpoint;
+mod recipe;
 mod shards;
 
-use std::io::{self, Write};
-use std::path::Path;
-
-pub use checkpoint::Checkpoint;
+pub use checkpoint::SavedCount;
+pub use recipe::Recipe;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
-pub use shards::{Answer, ShardResult, join, plan_hash};
+pub use shards::{Answer, Shard, ShardResult, join, plan_hash};
 
 use crate::matrix::{Item, Problem};
-use crate::source::{Diagnostic, read_file};
+use crate::source::Diagnostic;
 
 const VERSION: u32 = 1;
 
@@ -42,10 +43,8 @@ fn checksum(text: &str) -> String {
 
 /// A hash of everything that decides which covers are solutions. Names play no part.
 pub fn matrix_hash(problem: &Problem) -> String {
-    let (matrix, mut digest) = (
-        &problem.matrix,
-        Sha256::new_with_prefix(problem.goal.name()),
-    );
+    let matrix = &problem.matrix;
+    let mut digest = Sha256::new_with_prefix(problem.goal.name());
     let mut add = |numbers: &[u64]| {
         numbers
             .iter()
@@ -101,57 +100,59 @@ fn encode(kind: &str, content: &impl Serialize) -> String {
     text.expect("stored types have only string keys") + "\n"
 }
 
-fn refusal(code: &'static str, path: &Path, complaint: &str, help: &str) -> Diagnostic {
-    Diagnostic::error(code, format!("{} {complaint}", path.display())).help(help)
+fn refusal(code: &'static str, name: &str, complaint: &str, help: &str) -> Diagnostic {
+    Diagnostic::error(code, format!("{name} {complaint}")).help(help)
 }
 
-fn decode<T: DeserializeOwned>(kind: &str, path: &Path) -> Result<T, Diagnostic> {
+fn decode<T: DeserializeOwned>(kind: &str, name: &str, content: &[u8]) -> Result<T, Diagnostic> {
     #[derive(Deserialize)]
     struct Versioned {
         format: u32,
     }
-    let bytes = read_file(path, usize::MAX / 2)?;
     let damaged = || {
         refusal(
             "damaged-file",
-            path,
+            name,
             &format!("is damaged, or is not a {kind}"),
             "it was left as it is; restore it from a copy, or move it away and run that part again",
         )
     };
-    if serde_json::from_slice::<Versioned>(&bytes)
-        .map_err(|_| damaged())?
-        .format
-        > VERSION
-    {
+    let Versioned { format } = serde_json::from_slice(content).map_err(|_| damaged())?;
+    if format > VERSION {
+        let complaint = "was written by a newer coverc";
         return Err(refusal(
             "newer-format",
-            path,
-            "was written by a newer coverc",
+            name,
+            complaint,
             "upgrade coverc to read it",
         ));
     }
-    let envelope: Envelope = serde_json::from_slice(&bytes).map_err(|_| damaged())?;
-    if envelope.kind != kind
-        || envelope.format == 0
-        || envelope.sha256 != checksum(envelope.content.get())
-    {
+    let envelope: Envelope = serde_json::from_slice(content).map_err(|_| damaged())?;
+    if envelope.kind != kind || format == 0 || envelope.sha256 != checksum(envelope.content.get()) {
         return Err(damaged());
     }
     serde_json::from_str(envelope.content.get()).map_err(|_| damaged())
 }
 
-/// Replaces a file only once the new one is whole and on the disk. A draft that a kill leaves
-/// behind is overwritten by the next.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let path = path.canonicalize().unwrap_or(path.into());
-    let draft = path.with_added_extension("draft");
-    let _ = std::fs::remove_file(&draft);
-    let written = std::fs::File::create_new(&draft).and_then(|mut file| {
-        file.write_all(text.as_bytes())
-            .and_then(|()| file.sync_all())
-    });
-    written
-        .and_then(|()| std::fs::rename(&draft, &path))
-        .inspect_err(|_| _ = std::fs::remove_file(&draft))
+/// Big numbers as strings of digits.
+mod digits {
+    use std::fmt::Display;
+    use std::str::FromStr;
+
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    pub fn serialize<S: Serializer>(
+        number: &impl Display,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(number)
+    }
+
+    pub fn deserialize<'de, T: FromStr, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<T, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        text.parse()
+            .map_err(|_| de::Error::custom("expected digits"))
+    }
 }

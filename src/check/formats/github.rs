@@ -1,7 +1,7 @@
 //! Annotations for GitHub Actions. Each is one line, so no text of a user's can start a command.
 
-use super::{Summary, prose, text};
-use crate::check::{Finding, Outcome};
+use super::{Paths, Summary, prose, text, worst_first};
+use crate::check::{CheckStatus, Finding};
 use crate::source::{Report, printable};
 
 fn data(text: &str) -> String {
@@ -18,24 +18,24 @@ fn property(text: &str) -> String {
         .replace(',', "%2C")
 }
 
-fn annotation(finding: &Finding, report: &Report) -> String {
+fn annotation(finding: &Finding, report: &Report, paths: &mut Paths) -> String {
     let place = match report.locations().first() {
         Some(place) if place.line == place.end_line => format!(
             "file={},line={},col={},endColumn={}",
-            property(&place.file),
+            property(paths.plain(&place.file)),
             place.line,
             place.column,
             place.end_column
         ),
         Some(place) => format!(
             "file={},line={},endLine={}",
-            property(&place.file),
+            property(paths.plain(&place.file)),
             place.line,
             place.end_line
         ),
-        None => format!("file={}", property(&finding.file)),
+        None => format!("file={}", property(paths.plain(&finding.file))),
     };
-    let level = if finding.outcome == Outcome::Warning {
+    let level = if finding.status == CheckStatus::Warning {
         "warning"
     } else {
         "error"
@@ -48,19 +48,8 @@ fn annotation(finding: &Finding, report: &Report) -> String {
 }
 
 /// GitHub shows only ten of each level, so the worst come first.
-pub fn write(findings: &[Finding], summary: &Summary) -> String {
-    let mut findings = Vec::from_iter(findings);
-    findings.sort_by_key(|finding| {
-        [Outcome::Error, Outcome::Failed]
-            .iter()
-            .position(|&outcome| outcome == finding.outcome)
-            .unwrap_or(2 + usize::from(!finding.outcome.is_bad()))
-    });
-    let lines = findings.into_iter().flat_map(|finding| {
-        finding
-            .reports
-            .iter()
-            .map(|report| annotation(finding, report))
-    });
+pub fn write(findings: &[Finding], summary: &Summary, paths: &mut Paths) -> String {
+    let reports = worst_first(findings).into_iter();
+    let lines = reports.map(|(finding, report)| annotation(finding, report, paths));
     lines.chain([text::result(summary, false)]).collect()
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Summary;
-use crate::check::{Finding, Outcome};
+use crate::check::{CheckStatus, Finding};
 use crate::source::{Report, printable};
 
 pub fn diagnostic(report: &Report) -> Value {
@@ -21,14 +21,14 @@ pub fn diagnostic(report: &Report) -> Value {
 pub fn write(findings: &[Finding], summary: &Summary) -> String {
     let (warnings, results): (Vec<_>, Vec<_>) = findings
         .iter()
-        .partition(|finding| finding.outcome == Outcome::Warning);
+        .partition(|finding| finding.status == CheckStatus::Warning);
     let result = |finding: &Finding| {
         json!({
             "file": printable(&finding.file),
             "line": finding.location.as_ref().filter(|place| place.file == finding.file).map(|place| place.line),
             "claim": printable(&finding.name),
             "record": finding.record,
-            "status": finding.outcome.name(),
+            "status": finding.status.name(),
             "diagnostics": Vec::from_iter(finding.reports.iter().map(diagnostic)),
         })
     };

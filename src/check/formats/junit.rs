@@ -6,23 +6,23 @@ use quick_xml::Writer;
 use quick_xml::events::BytesText;
 use rustc_hash::FxHashMap;
 
-use crate::check::{Finding, Outcome};
+use crate::check::{CheckStatus, Finding};
 use crate::source::printable;
 
 fn counts(findings: &[&Finding]) -> [(&'static str, String); 3] {
-    let count = |test: fn(Outcome) -> bool| {
+    let count = |test: fn(CheckStatus) -> bool| {
         findings
             .iter()
-            .filter(|finding| test(finding.outcome))
+            .filter(|finding| test(finding.status))
             .count()
             .to_string()
     };
     [
-        ("tests", count(|outcome| outcome != Outcome::Warning)),
-        ("failures", count(|outcome| outcome == Outcome::Failed)),
+        ("tests", count(|status| status != CheckStatus::Warning)),
+        ("failures", count(|status| status == CheckStatus::Failed)),
         (
             "errors",
-            count(|outcome| outcome.is_bad() && outcome != Outcome::Failed),
+            count(|status| status.is_bad() && status != CheckStatus::Failed),
         ),
     ]
 }
@@ -38,10 +38,8 @@ fn rendered<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> String {
 fn case(xml: &mut Writer<Vec<u8>>, finding: &Finding, name: &str) -> io::Result<()> {
     let file = printable(&finding.file);
     // Jenkins splits a class name at its last dot.
-    let (class, time) = (
-        format!("coverc.{}", file.replace('.', "_")),
-        format!("{:.3}", finding.seconds),
-    );
+    let class = format!("coverc.{}", file.replace('.', "_"));
+    let time = format!("{:.3}", finding.seconds);
     let element = xml.create_element("testcase").with_attributes([
         ("name", name),
         ("classname", &class),
@@ -52,7 +50,7 @@ fn case(xml: &mut Writer<Vec<u8>>, finding: &Finding, name: &str) -> io::Result<
         return element.write_empty().map(drop);
     };
     let problem = |xml: &mut Writer<Vec<u8>>| {
-        let element = xml.create_element(if finding.outcome == Outcome::Failed {
+        let element = xml.create_element(if finding.status == CheckStatus::Failed {
             "failure"
         } else {
             "error"
@@ -66,11 +64,9 @@ fn case(xml: &mut Writer<Vec<u8>>, finding: &Finding, name: &str) -> io::Result<
 }
 
 pub fn write(findings: &[Finding]) -> String {
-    let (all, mut xml, mut uses) = (
-        Vec::from_iter(findings),
-        Writer::new_with_indent(Vec::new(), b' ', 2),
-        FxHashMap::<String, u32>::default(),
-    );
+    let all = Vec::from_iter(findings);
+    let mut xml = Writer::new_with_indent(Vec::new(), b' ', 2);
+    let mut uses = FxHashMap::<String, u32>::default();
     let mut suite = |xml: &mut Writer<Vec<u8>>, own: &[&Finding]| {
         let totals = counts(own);
         let element = xml
@@ -78,7 +74,7 @@ pub fn write(findings: &[Finding]) -> String {
             .with_attribute(("name", &*printable(&own[0].file)));
         let (warnings, results): (Vec<&Finding>, Vec<_>) = own
             .iter()
-            .partition(|finding| finding.outcome == Outcome::Warning);
+            .partition(|finding| finding.status == CheckStatus::Warning);
         let cases = |xml: &mut Writer<Vec<u8>>| {
             for finding in results {
                 // GitLab drops a test whose name repeats.

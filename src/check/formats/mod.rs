@@ -3,15 +3,19 @@
 mod github;
 mod json;
 mod junit;
+mod paths;
 mod sarif;
 pub mod text;
 
 pub use json::diagnostic as diagnostic_json;
+use paths::Paths;
 
-use super::{Finding, Outcome};
-use crate::source::Report;
+use super::{CheckStatus, Finding};
+use crate::source::{FileSystem, Report};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+/// How the results of a check are written. [`Check`](crate::Check) has an example.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
     /// For people
     #[default]
@@ -37,14 +41,14 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn add(&mut self, outcome: Outcome) {
-        *match outcome {
-            Outcome::Held => &mut self.passed,
-            Outcome::Failed => &mut self.failed,
-            Outcome::Error => &mut self.errors,
-            Outcome::Undecided(_) => &mut self.undecided,
-            Outcome::OnlyCompiled => &mut self.compiled,
-            Outcome::Warning => &mut self.warnings,
+    pub fn add(&mut self, status: CheckStatus) {
+        *match status {
+            CheckStatus::Passed => &mut self.passed,
+            CheckStatus::Failed => &mut self.failed,
+            CheckStatus::Error => &mut self.errors,
+            CheckStatus::Undecided(_) => &mut self.undecided,
+            CheckStatus::OnlyCompiled => &mut self.compiled,
+            CheckStatus::Warning => &mut self.warnings,
         } += 1;
     }
 
@@ -54,14 +58,40 @@ impl Summary {
 }
 
 /// The whole report. In text, that is all but the line for each finding.
-pub fn write(format: Format, findings: &[Finding], summary: &Summary, colour: bool) -> String {
+pub fn write(
+    format: Format,
+    findings: &[Finding],
+    summary: &Summary,
+    colour: bool,
+    files: &dyn FileSystem,
+) -> String {
     match format {
         Format::Text => text::ending(findings, summary, colour),
         Format::Json => json::write(findings, summary),
         Format::Junit => junit::write(findings),
-        Format::Github => github::write(findings, summary),
-        Format::Sarif => sarif::write(findings),
+        Format::Github => github::write(findings, summary, &mut Paths::new(files)),
+        Format::Sarif => sarif::write(findings, &mut Paths::new(files)),
     }
+}
+
+fn all_reports(findings: &[Finding]) -> Vec<(&Finding, &Report)> {
+    let mut reports = Vec::new();
+    for finding in findings {
+        reports.extend(finding.reports.iter().map(|report| (finding, report)));
+    }
+    reports
+}
+
+/// The same for a reader that shows only so many.
+fn worst_first(findings: &[Finding]) -> Vec<(&Finding, &Report)> {
+    let mut reports = all_reports(findings);
+    reports.sort_by_key(|(finding, _)| match finding.status {
+        CheckStatus::Error => 0,
+        CheckStatus::Failed => 1,
+        CheckStatus::Undecided(_) => 2,
+        _ => 3,
+    });
+    reports
 }
 
 /// The message, the notes and the help, with no excerpt.

@@ -3,7 +3,7 @@
 use anstyle::{AnsiColor, Style};
 
 use super::Summary;
-use crate::check::{Finding, Outcome};
+use crate::check::{CheckStatus, Finding};
 use crate::source::plural;
 
 fn painted(text: &str, hue: AnsiColor, colour: bool) -> String {
@@ -15,21 +15,21 @@ fn painted(text: &str, hue: AnsiColor, colour: bool) -> String {
     format!("{style}{text}{style:#}")
 }
 
-/// Empty for a warning, which is shown at the end.
-pub fn line(finding: &Finding, colour: bool) -> String {
-    let (word, hue) = match finding.outcome {
-        Outcome::Held => ("ok", AnsiColor::Green),
-        Outcome::OnlyCompiled => ("only compiled", AnsiColor::Yellow),
-        Outcome::Failed => ("FAILED", AnsiColor::Red),
-        Outcome::Error => ("ERROR", AnsiColor::Red),
-        Outcome::Undecided(_) => ("UNDECIDED", AnsiColor::Yellow),
-        Outcome::Warning => return String::new(),
+/// `None` for a warning. Of a long batch, people see only the records that went wrong.
+pub fn line(finding: &Finding, colour: bool) -> Option<String> {
+    if finding.record.is_some() && !finding.status.is_bad() {
+        return None;
+    }
+    let (word, hue) = match finding.status {
+        CheckStatus::Passed => ("ok", AnsiColor::Green),
+        CheckStatus::OnlyCompiled => ("only compiled", AnsiColor::Yellow),
+        CheckStatus::Failed => ("FAILED", AnsiColor::Red),
+        CheckStatus::Error => ("ERROR", AnsiColor::Red),
+        CheckStatus::Undecided(_) => ("UNDECIDED", AnsiColor::Yellow),
+        CheckStatus::Warning => return None,
     };
-    format!(
-        "check {} ... {}\n",
-        finding.title(),
-        painted(word, hue, colour)
-    )
+    let word = painted(word, hue, colour);
+    Some(format!("check {} ... {word}\n", finding.title()))
 }
 
 pub fn result(summary: &Summary, colour: bool) -> String {
@@ -57,7 +57,7 @@ pub fn ending(findings: &[Finding], summary: &Summary, colour: bool) -> String {
     let failures = Vec::from_iter(
         findings
             .iter()
-            .filter(|finding| finding.outcome.is_bad())
+            .filter(|finding| finding.status.is_bad())
             .map(|finding| format!("    {}\n", finding.title())),
     );
     let heading = if failures.is_empty() {

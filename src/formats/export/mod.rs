@@ -11,7 +11,9 @@ use crate::matrix::{Goal, OptionId, Problem};
 use crate::model::Model;
 use crate::source::{Diagnostic, Span};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+/// How a matrix is written for another tool. [`Model::export`](crate::Model::export) has an example.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
     /// Knuth's format
     Dlx,

@@ -10,10 +10,9 @@ use crate::model::{Mode, Model, PlainNames};
 use crate::source::{Diagnostic, FileId, Limits, SourceFile, Sources, Span};
 use crate::value::{Evaluated, Number};
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize,
-)]
-#[serde(rename_all = "lowercase")]
+/// How a plain matrix is written. [`Model::export`](crate::Model::export) has an example.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
     /// Knuth's format, with colours, bounds and costs
     Dlx,

@@ -1,0 +1,382 @@
+//! One answer for each record of a file.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Mutex;
+
+use super::{Error, Model, Printer, Settings, Spec, Stop, Wanted};
+use crate::compile::{self, Failure, Inputs, Rebinder};
+use crate::control::lock;
+use crate::data::Records;
+use crate::query::{Desk, Feed, Outcome, Solver, Tally, each};
+use crate::report::{self, Page};
+use crate::source::{Diagnostic, SourceFile};
+use crate::{model, search};
+
+/// An answer that grows past this many bytes is passed on before it is whole.
+const LARGEST_PARCEL: usize = 1 << 20;
+
+pub(super) type Record = Result<SourceFile, Diagnostic>;
+
+/// A spec with one param that takes each record of a file in turn, as under `--each`.
+///
+/// It is an iterator of the records' models, which compile again only what the param changes.
+/// [`solve`](Self::solve) and [`tally`](Self::tally) are much faster on small records: they share
+/// the engine's tables and use every thread.
+///
+/// ```
+/// use coverc::{Example, Format, MemoryFiles, Printer, Settings, Spec};
+///
+/// let files = MemoryFiles::new().file("sizes.txt", "4\n5\n6\n");
+/// let spec = Spec::from_text(Example::named("queens")?.text()).files(files);
+/// let settings = Settings::new();
+/// for (model, count) in spec.each("n", "sizes.txt", &settings)?.zip([2, 10, 4]) {
+///     assert_eq!(model?.count(&settings)?.to_u64(), Some(count));
+/// }
+///
+/// let mut counts = Vec::new();
+/// let printer = Printer::new(Format::Text, &mut counts);
+/// let batch = spec.each("n", "sizes.txt", &settings)?;
+/// assert_eq!(batch.tally(&settings, printer, &mut |error| panic!("{error}"))?.records, 3);
+/// assert_eq!(counts, b"2\n10\n4\n");
+/// # Ok::<(), coverc::Error>(())
+/// ```
+pub struct Batch {
+    rebinder: Rebinder,
+    records: Records,
+    first: Option<Model>,
+    taken: u64,
+    /// Those that it was opened with.
+    settings: Settings,
+}
+
+/// What became of the records of a [`Batch`].
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct BatchSummary {
+    /// How many have an answer, or a word in place of one.
+    pub records: u64,
+    /// How many of those were asked for a solution, and have none.
+    pub unsolvable: u64,
+    /// How many have a mistake.
+    pub mistaken: u64,
+    /// What cut the last answer short, if the rest were not tried.
+    pub stop: Option<Stop>,
+}
+
+impl Spec {
+    /// Opens a file of records for the param. It fails on any mistake that no record can mend.
+    pub fn each(
+        &self,
+        param: &str,
+        records: impl AsRef<Path>,
+        settings: &Settings,
+    ) -> Result<Batch, Error> {
+        let inputs = self.inputs_under(&settings.start(None).control);
+        let opened = self
+            .parse(&inputs)
+            .and_then(|spec| open(&spec, &inputs, param, records.as_ref()));
+        let opened = opened.inspect_err(|failure| settings.pass_on_notes(Err(failure)));
+        let (mut rebinder, mut records) = opened.map_err(Error::of)?;
+        // The first record is compiled here, so that all threads share its matrix.
+        let first = records.peek().cloned();
+        let first = first.and_then(|record| bind(&mut rebinder, 1, record, settings).ok().cloned());
+        Ok(Batch {
+            rebinder,
+            records,
+            first: first.map(Model::new),
+            taken: 0,
+            settings: settings.clone(),
+        })
+    }
+}
+
+impl Iterator for Batch {
+    type Item = Result<Model, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let record = self.records.next()?;
+        self.taken += 1;
+        let bound = compile::on_deep_stack(|| {
+            bind(&mut self.rebinder, self.taken, record, &self.settings).cloned()
+        });
+        Some(bound.map(Model::new).map_err(Error::of))
+    }
+}
+
+impl Batch {
+    /// The model of the first record, unless that has a mistake. It has the spec's warnings.
+    pub fn first(&self) -> Option<&Model> {
+        self.first.as_ref()
+    }
+
+    /// Writes the solutions of each record that is left, in order. A record with a mistake gets
+    /// a word in place of its answer, and its error goes to `complain`.
+    pub fn solve(
+        self,
+        wanted: Wanted,
+        settings: &Settings,
+        printer: Printer,
+        complain: &mut (dyn FnMut(Error) + Send),
+    ) -> Result<BatchSummary, Error> {
+        self.answer(Question::Solve(wanted), settings, printer, complain)
+    }
+
+    /// The same for counts.
+    pub fn tally(
+        self,
+        settings: &Settings,
+        printer: Printer,
+        complain: &mut (dyn FnMut(Error) + Send),
+    ) -> Result<BatchSummary, Error> {
+        printer.expect_count()?;
+        self.answer(Question::Count, settings, printer, complain)
+    }
+
+    fn answer(
+        self,
+        question: Question,
+        settings: &Settings,
+        printer: Printer,
+        complain: &mut (dyn FnMut(Error) + Send),
+    ) -> Result<BatchSummary, Error> {
+        let layout = self.layout(question, &printer);
+        let mut page = Page::default();
+        match question {
+            Question::Solve(_) => layout.start_solutions(&mut page),
+            Question::Count => layout.start_counts(&mut page),
+        }
+        let call = settings.start(None);
+        let each_thread = search::Settings {
+            threads: 1,
+            cache_bytes: call.cache_bytes / call.threads,
+            ..call.unwatched()
+        };
+        let template = Mutex::new(self.rebinder);
+        let answerer = || {
+            let mut answerer = Answerer {
+                rebinder: lock(&template).clone(),
+                solver: Solver::for_batches(),
+                printer: report::Printer::new(layout.clone()),
+                settings,
+                search: &each_thread,
+                question,
+            };
+            move |number, record, desk: &mut Desk<Parcel>| {
+                answerer.answer(self.taken + number, record, desk)
+            }
+        };
+        let mut summary = BatchSummary::default();
+        let mut deliver = |parcel: Parcel, is_pause: bool| -> Result<(), Error> {
+            summary.add(parcel.summary);
+            call.control.progress().solutions = summary.records as f64;
+            parcel.errors.into_iter().for_each(&mut *complain);
+            page.gather(parcel.page).map_err(Error::of)?;
+            printer.out.write_all(page.text.as_bytes())?;
+            page.text.clear();
+            if is_pause {
+                printer.out.flush()?;
+            }
+            Ok(())
+        };
+        let mut delivered = Ok(());
+        each(self.records, &call, answerer, &mut |parcel, is_pause| {
+            delivered = deliver(parcel, is_pause);
+            match delivered {
+                Ok(()) => ControlFlow::Continue(()),
+                Err(_) => ControlFlow::Break(()),
+            }
+        });
+        delivered?;
+        let searched = each_thread.control.progress().clone();
+        call.control.progress().engine = searched.engine;
+        call.control.progress().nodes = searched.nodes;
+        printer
+            .out
+            .write_all(&page.into_bytes().map_err(Error::of)?)?;
+        Ok(summary)
+    }
+
+    fn layout(&self, question: Question, printer: &Printer) -> report::Layout {
+        let several = matches!(question, Question::Solve(wanted) if wanted.is_several());
+        let mut layout = printer.layout(self.first.as_ref().map(|model| &*model.0), several);
+        layout.batch = true;
+        if self.first.is_none() {
+            layout.columns = self.rebinder.var_names();
+        }
+        layout
+    }
+}
+
+impl BatchSummary {
+    fn add(&mut self, later: Self) {
+        self.records += later.records;
+        self.unsolvable += later.unsolvable;
+        self.mistaken += later.mistaken;
+        self.stop = self.stop.or(later.stop);
+    }
+}
+
+impl Feed for Records {
+    fn is_ready(&mut self) -> bool {
+        Records::is_ready(self)
+    }
+}
+
+/// The spec made ready for the param, and a file that holds at least one record.
+pub(super) fn open(
+    spec: &compile::Spec,
+    inputs: &Inputs,
+    param: &str,
+    path: &Path,
+) -> Result<(Rebinder, Records), Failure> {
+    let rebinder = Rebinder::new(spec, inputs, param)?;
+    let name = path.to_string_lossy();
+    let stream = inputs.access.open_named(path)?;
+    let mut records = Records::new(
+        &name,
+        param,
+        stream,
+        rebinder.kind,
+        inputs.encoding,
+        &inputs.limits,
+    )?;
+    if records.peek().is_none() {
+        let error = Diagnostic::error("no-records", format!("there is no record in {name}"));
+        return Err(error
+            .help("give one a line, or for a grid a block of rows")
+            .into());
+    }
+    Ok((rebinder, records))
+}
+
+/// Makes, when it is called, the note that says which record a message is about.
+pub(super) fn whereabouts(number: u64, record: &Record) -> impl Fn() -> String + use<> {
+    let place = record.as_ref().ok();
+    let place = place.map(|file| (file.first_line, file.name.clone()));
+    move || match &place {
+        Some((line, name)) => format!("in record {number}, at line {line} of {name}"),
+        None => format!("in record {number}"),
+    }
+}
+
+/// Compiles the spec for one record. Its errors say which record that is.
+pub(super) fn bind<'a>(
+    rebinder: &'a mut Rebinder,
+    number: u64,
+    record: Record,
+    settings: &Settings,
+) -> Result<&'a model::Model, Failure> {
+    let note = whereabouts(number, &record);
+    let bound = record.map_err(Failure::from);
+    let mut bound = bound.and_then(|record| rebinder.bind(record));
+    settings.pass_on_notes(bound.as_ref().copied());
+    if let Err(failure) = &mut bound {
+        for error in &mut failure.diagnostics {
+            error.notes.push(note());
+        }
+    }
+    bound
+}
+
+#[derive(Clone, Copy)]
+enum Question {
+    Solve(Wanted),
+    Count,
+}
+
+/// The answers to a run of records.
+#[derive(Default)]
+struct Parcel {
+    page: Page,
+    errors: Vec<Error>,
+    summary: BatchSummary,
+}
+
+/// One thread's share of the work.
+struct Answerer<'a> {
+    rebinder: Rebinder,
+    solver: Solver,
+    printer: report::Printer,
+    settings: &'a Settings,
+    search: &'a search::Settings,
+    question: Question,
+}
+
+impl Answerer<'_> {
+    fn answer(&mut self, number: u64, record: Record, desk: &mut Desk<Parcel>) -> ControlFlow<()> {
+        self.printer.turn_to(number);
+        desk.parcel.summary.records += 1;
+        if let Err(failure) = self.try_answer(number, record, desk) {
+            self.stand_in(failure, &mut desk.parcel);
+        }
+        match desk.parcel.summary.stop {
+            Some(_) => ControlFlow::Break(()),
+            None => ControlFlow::Continue(()),
+        }
+    }
+
+    fn try_answer(
+        &mut self,
+        number: u64,
+        record: Record,
+        desk: &mut Desk<Parcel>,
+    ) -> Result<(), Failure> {
+        self.search.control.check().map_err(Diagnostic::from)?;
+        let model = bind(&mut self.rebinder, number, record, self.settings)?;
+        let Question::Solve(wanted) = self.question else {
+            let tally = self.solver.count(&model.problem, self.search);
+            self.printer
+                .count(Some(model), &tally, &mut desk.parcel.page);
+            desk.parcel.summary.stop = tally.count.err();
+            return Ok(());
+        };
+        let mut printed = Ok(());
+        let outcome = self.solver.solve(
+            &model.problem,
+            self.search,
+            wanted,
+            &mut |verdict, cover| {
+                let page = &mut desk.parcel.page;
+                printed = self.printer.solution(model, verdict, cover, page);
+                match printed {
+                    Ok(()) if page.text.len() > LARGEST_PARCEL => desk.deliver_now(),
+                    Ok(()) => ControlFlow::Continue(()),
+                    Err(_) => ControlFlow::Break(()),
+                }
+            },
+        )?;
+        printed?;
+        let Parcel { page, summary, .. } = &mut desk.parcel;
+        self.printer.end(Some(model), &outcome, page);
+        match (outcome.found, outcome.stop) {
+            (0, None) => summary.unsolvable += 1,
+            // The best cover that the limits allow is an answer.
+            (1, Some(Stop::Timeout | Stop::Memory)) if !wanted.is_several() => {}
+            (_, stop) => summary.stop = stop,
+        }
+        Ok(())
+    }
+
+    /// Writes a word in place of an answer, so that answers and records stay in step.
+    fn stand_in(&mut self, mut failure: Failure, parcel: &mut Parcel) {
+        let page = &mut parcel.page;
+        let message = &failure.diagnostics[0].message;
+        match (failure.stop(), self.question) {
+            (Some(stop), Question::Solve(_)) => {
+                self.printer.end(None, &Outcome::empty(Some(stop)), page)
+            }
+            (Some(stop), Question::Count) => {
+                self.printer.count(None, &Tally::new(Err(stop), None), page)
+            }
+            (None, Question::Solve(_)) => self.printer.error(message, page),
+            (None, Question::Count) => self.printer.count_error(message, page),
+        }
+        parcel.summary.stop = failure.stop();
+        failure.diagnostics.retain(|error| error.stop.is_none());
+        if !failure.diagnostics.is_empty() {
+            parcel.summary.mistaken += 1;
+            parcel.errors.push(Error::of(failure));
+        }
+    }
+}
