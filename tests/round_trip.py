@@ -1,13 +1,15 @@
-"""Gives exported LP files to HiGHS and CNF files to a SAT solver, and compares their answers.
+"""Gives exported LP, OPB and CNF files to other solvers, and compares their answers.
 
-Usage: round_trip.py PATH-TO-COVERC. Needs `highspy` and `python-sat`.
+Usage: round_trip.py PATH-TO-COVERC. Needs `highspy`, `python-sat`, `glpsol` and `cbc`.
 """
 
 import json
 import random
+import re
 import subprocess
 import sys
 import tempfile
+from fractions import Fraction
 from pathlib import Path
 
 import highspy
@@ -41,20 +43,73 @@ def random_spec(rng: random.Random) -> str:
     return "\n".join(lines)
 
 
-def check_lp(spec: str, goal: str) -> None:
-    expected = json.loads(coverc(spec, "solve", "--goal", goal, "--format", "json")).get("cost")
+def fine_weights_spec(rng: random.Random) -> str:
+    """Totals that some choice of options meets or misses by the last of 15 digits."""
+    weights = [rng.randrange(10**13, 10**15) for _ in range(8)]
+    total = sum(rng.sample(weights, 3))
+    near = f"{total + rng.randint(-1, 1)} / 100000000000000"
+    bounds = rng.choice(
+        ["at least {0}", "at most {0}", "exactly {0}", "at least {0} at most {0} + 1"]
+    )
+    lines = [f"item hours {bounds.format(near)}"]
+    for option, weight in enumerate(weights):
+        cost = weight // 10**12
+        lines.append(f"option o[{option}] {{ hours * {weight} / 100000000000000 }} cost {cost}")
+    return "\n".join(lines)
+
+
+def highs(model: Path) -> float | None:
     solver = highspy.Highs()
     solver.setOptionValue("output_flag", False)
     solver.setOptionValue("mip_rel_gap", 0.0)
-    with tempfile.NamedTemporaryFile("w", suffix=".lp") as file:
-        file.write(coverc(spec, "compile", "--goal", goal, "--to", "lp"))
-        file.flush()
-        assert solver.readModel(file.name) == highspy.HighsStatus.kOk, spec
+    assert solver.readModel(str(model)) == highspy.HighsStatus.kOk
     solver.run()
-    if expected is None:
-        assert solver.getModelStatus() == highspy.HighsModelStatus.kInfeasible, spec
-    else:
-        assert abs(solver.getObjectiveValue() - expected) < 1e-4, spec
+    if solver.getModelStatus() == highspy.HighsModelStatus.kInfeasible:
+        return None
+    return float(solver.getObjectiveValue())
+
+
+def glpk(model: Path) -> float | None:
+    answer = model.with_suffix(".glpk")
+    subprocess.run(["glpsol", "--lp", model, "-w", answer], check=True, capture_output=True)
+    found = re.search(r"^s mip \d+ \d+ o (\S+)", answer.read_text(), re.MULTILINE)
+    return float(found[1]) if found else None
+
+
+def cbc(model: Path) -> float | None:
+    # The preprocessing of CBC 2.10 loses the optimum of some small models with ordinary weights.
+    command: list[str | Path] = ["cbc", model, "preprocess", "off", "solve"]
+    output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    found = re.search(r"^Objective value: +(\S+)", output, re.MULTILINE)
+    return float(found[1]) if found else None
+
+
+def opb_as_lp(text: str) -> str:
+    """The same model for HiGHS, with its objective in the spec's units."""
+    unit = re.search(r"^\* a cover costs (\S+) times", text, re.MULTILINE)
+    assert unit is not None
+    objective, *rows = [line.removesuffix(";") for line in text.splitlines() if line[0] != "*"]
+    variables = [f"x{n + 1}" for n in range(int(text.split()[2]))]
+    assert len(rows) == int(text.split()[4])
+    scale = Fraction(unit[1])
+    costs = dict.fromkeys(variables, 0.0)
+    for cost, variable in re.findall(r"(\S+) (x\d+)", objective):
+        costs[variable] = float(int(cost) * scale)
+    objective = " ".join(f"{cost:+} {variable}" for variable, cost in costs.items())
+    sense = "Minimize" if scale > 0 else "Maximize"
+    return "\n".join([sense, objective, "Subject To", *rows, "Binary", *variables, "End"])
+
+
+def check_optimum(spec: str, goal: str, to: str) -> None:
+    expected = json.loads(coverc(spec, "solve", "--goal", goal, "--format", "json")).get("cost")
+    text = coverc(spec, "compile", "--goal", goal, "--to", to)
+    with tempfile.TemporaryDirectory() as folder:
+        model = Path(folder) / "model.lp"
+        model.write_text(text if to == "lp" else opb_as_lp(text))
+        for solve in [highs, glpk, cbc] if to == "lp" else [highs]:
+            found = solve(model)
+            agrees = expected is None if found is None else abs(found - expected) < 1e-4
+            assert agrees, f"{solve.__name__} finds {found} in {to}, not {expected}:\n{spec}"
 
 
 def check_cnf(spec: str) -> None:
@@ -77,11 +132,15 @@ def main() -> None:
     rng = random.Random(1)
     bundled = [(SPECS / f"{name}.cover").read_text() for name in ["rota", "queens", "word-square"]]
     specs = bundled + [random_spec(rng) for _ in range(60)]
-    for spec in specs:
-        check_lp(spec, "min")
-        check_lp(spec, "max")
+    fine = [fine_weights_spec(rng) for _ in range(30)]
+    for spec in specs + fine:
         check_cnf(spec)
-    print(f"{len(specs)} specs agree with HiGHS and with a SAT solver")
+        for goal in ["min", "max"]:
+            check_optimum(spec, goal, "lp")
+            # OPB is exact, so the solver that stands in for its readers must be spared fine weights.
+            if spec not in fine:
+                check_optimum(spec, goal, "opb")
+    print(f"{len(specs + fine)} specs agree with HiGHS, GLPK, CBC and a SAT solver")
 
 
 if __name__ == "__main__":

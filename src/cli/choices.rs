@@ -72,6 +72,7 @@ pub const EXPORT_FORMATS: Choices<ExportFormat> = Choices(&[
     ("json", ExportFormat::Json, "Everything, with names"),
     ("lp",   ExportFormat::Lp,   "CPLEX LP, for integer programming solvers"),
     ("cnf",  ExportFormat::Cnf,  "DIMACS, for SAT solvers; variable N is option N"),
+    ("opb",  ExportFormat::Opb,  "For pseudo-Boolean solvers, and for checking a `solve --proof`"),
 ]);
 
 #[rustfmt::skip]

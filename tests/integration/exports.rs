@@ -1,4 +1,4 @@
-//! `compile --to`. tests/round_trip.py gives the LP and CNF files to other solvers.
+//! `compile --to`. tests/round_trip.py gives the LP, OPB and CNF files to other solvers.
 
 use crate::run::Coverc;
 
@@ -80,4 +80,44 @@ fn sizes_are_given_statement_by_statement() {
             .exits(0)
             .stdout
     );
+}
+
+#[test]
+fn opb_has_a_variable_for_each_option_and_each_shared_colour() {
+    let spec = "item a at least 1 at most 1.5\nsecondary item s
+        option red[k] for k in 1..2 { a, s = \"red\" } cost k / 4
+        option blue { a * 0.5, s = \"blue\" } cost -1
+        forbid red[2]";
+    Coverc::new()
+        .stdin(spec)
+        .run(&["compile", "-", "--to", "opb", "--goal", "max"])
+        .exits(0)
+        .prints(
+            "* #variable= 4 #constraint= 6
+* x1 is red[1]
+* x2 is red[2]
+* x3 is blue
+* a cover costs -0.25 times the objective
+min: -1 x1 -2 x2 +4 x3 ;
++2 x1 +2 x2 +1 x3 >= 2 ;
+-2 x1 -2 x2 -1 x3 >= -3 ;
+-1 x3 -1 x4 >= -1 ;
+-1 x1 -1 x2 +2 x4 >= 0 ;
++1 x1 +1 x2 -1 x4 >= 0 ;
+-1 x2 >= 0 ;
+",
+        );
+}
+
+#[test]
+fn an_lp_row_of_fine_weights_is_split_into_digits() {
+    let spec = "item hours at least 8
+        option a { hours * 7.3333333 } cost 1\noption b { hours * 0.6666666 } cost 1";
+    Coverc::new()
+        .stdin(spec)
+        .run(&["compile", "-", "--to", "lp"])
+        .exits(0)
+        .stdout_has("least1_digit0: + 3333 x1 + 6666 x2 - 10000 least1_carry1 >= 0")
+        .stdout_has("least1_digit1: + 7333 x1 + 666 x2 + 1 least1_carry1 >= 8000")
+        .stdout_has("least1_carry1 >= -1\nGeneral\n least1_carry1\n");
 }

@@ -37,17 +37,20 @@ fn names(model: &Model) -> Vec<String> {
 }
 
 pub fn write(model: &Model, out: &mut dyn Write) -> Result<(), Error> {
-    let (problem, matrix) = (&model.problem, &model.problem.matrix);
+    let problem = &model.problem;
+    let matrix = &model.problem.matrix;
     let has_costs = problem.goal.has_cost();
     if problem.goal == Goal::MaxCost {
         return Err(cannot_say("`goal max cost`", None, OTHERS));
     }
-    let (fates, names) = (fates(problem), names(model));
+    let fates = fates(problem);
+    let names = names(model);
     let is_shut = |item: &ItemId| matches!(matrix.item(*item), Item::Primary { max: 0, .. });
     let options = Vec::from_iter(matrix.options().filter(|&option| {
         !fates[option as usize].is_barred && !matrix.items_of(option).iter().any(is_shut)
     }));
-    let (mut lengths, mut palettes) = (vec![0; names.len()], vec![Vec::new(); names.len()]);
+    let mut lengths = vec![0; names.len()];
+    let mut palettes = vec![Vec::new(); names.len()];
     for &option in &options {
         let refuse = |what| Err(cannot_say(what, model.option_span(option), OTHERS));
         if has_costs && (matrix.cost(option) < 0 || !model.cost(matrix.cost(option)).is_whole()) {
@@ -68,7 +71,8 @@ pub fn write(model: &Model, out: &mut dyn Write) -> Result<(), Error> {
             }
         }
     }
-    let (mut primary, mut secondary) = (Vec::new(), Vec::new());
+    let mut primary = Vec::new();
+    let mut secondary = Vec::new();
     for ((id, item), name) in (0..).zip(matrix.items()).zip(&names) {
         match *item {
             Item::Secondary => secondary.push(name.clone()),

@@ -8,7 +8,8 @@ use crate::model::Model;
 use crate::value::json::{array, number, string, value};
 
 pub fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
-    let (problem, matrix) = (&model.problem, &model.problem.matrix);
+    let problem = &model.problem;
+    let matrix = &model.problem.matrix;
     write!(
         out,
         "{{\n  \"format\": 1,\n  \"goal\": {},\n  \"items\": [",

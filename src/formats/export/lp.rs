@@ -1,152 +1,208 @@
 //! CPLEX LP: the binary `xN` is option N, counting from 1.
+//!
+//! A solver takes a variable within about 1e-5 of a whole number to be whole, so it cannot tell
+//! whether large weights miss a bound by one. Such a row is written as a long addition: a row for
+//! each digit, joined by whole carries. Those rows, each times its place's value, add up to the
+//! original, and the carries of the true addition meet them all.
 
-use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::io::{self, Write};
 
-use super::{Error, cannot_say, fates};
-use crate::matrix::{Goal, Item, UNBOUNDED};
+use super::{Error, Users, cannot_say, fates};
+use crate::matrix::{Goal, Item, ItemId, Lists, OptionId, UNBOUNDED};
 use crate::model::Model;
 use crate::source::printable;
 
-/// Readers hold numbers as doubles.
-const EXACT_IN_A_DOUBLE: u64 = 1 << 53;
+/// No factor in a row is larger than this.
+const BASE: u64 = 10_000;
+/// Solvers read a cost of this size as infinite.
+const INFINITE_COST: f64 = 1e20;
+/// Readers limit the length of a line.
+const TERMS_PER_LINE: usize = 8;
+const LONGEST_LABEL: usize = 60;
 
-/// Readers limit the length of a line, so each holds a few terms.
-fn sum(
-    out: &mut dyn Write,
-    label: &str,
-    terms: impl Iterator<Item = (String, String)>,
-    end: &str,
-) -> io::Result<()> {
-    write!(out, " {label}:")?;
-    let mut terms = terms.peekable();
-    if terms.peek().is_none() {
-        write!(out, " 0 zero")?;
+fn variable(option: OptionId) -> String {
+    format!("x{}", option + 1)
+}
+
+struct Writer<'a> {
+    out: &'a mut dyn Write,
+    /// The binaries that say that an item has a colour.
+    colours: Vec<String>,
+    carries: Vec<String>,
+}
+
+impl Writer<'_> {
+    fn sum<N: Display>(
+        &mut self,
+        label: &str,
+        terms: impl Iterator<Item = (N, String)>,
+    ) -> io::Result<()> {
+        write!(self.out, " {label}:")?;
+        let mut terms = terms.peekable();
+        if terms.peek().is_none() {
+            write!(self.out, " 0 zero")?;
+        }
+        for (count, (factor, variable)) in (1..).zip(terms) {
+            if count % TERMS_PER_LINE == 0 {
+                write!(self.out, "\n  ")?;
+            }
+            let factor = factor.to_string();
+            match factor.strip_prefix('-') {
+                Some(size) => write!(self.out, " - {size} {variable}")?,
+                None => write!(self.out, " + {factor} {variable}")?,
+            }
+        }
+        Ok(())
     }
-    for (at, (factor, variable)) in terms.enumerate() {
-        let (sign, size) = factor
-            .strip_prefix('-')
-            .map_or(('+', &*factor), |size| ('-', size));
-        write!(
-            out,
-            "{} {sign} {size} {variable}",
-            if at % 8 == 7 { "\n  " } else { "" }
+
+    /// One row, or one for each digit of the weights.
+    fn bound(
+        &mut self,
+        name: String,
+        weights: &[(OptionId, u64)],
+        relation: &str,
+        bound: u64,
+    ) -> io::Result<()> {
+        let heaviest = weights.iter().map(|term| term.1).max().unwrap_or(1);
+        let places = match heaviest {
+            ..=BASE => 1,
+            _ => heaviest.ilog(BASE) + 1,
+        };
+        for place in 0..places {
+            let is_last = place + 1 == places;
+            let digit = |amount: u64| match amount / BASE.pow(place) {
+                rest if is_last => rest as i64,
+                rest => (rest % BASE) as i64,
+            };
+            let digits = weights
+                .iter()
+                .map(|&(option, weight)| (digit(weight), variable(option)));
+            let carry = |into: u32| format!("{name}_carry{into}");
+            let carried_in = (place > 0).then(|| (1, carry(place)));
+            let carried_out = (!is_last).then(|| (-(BASE as i64), carry(place + 1)));
+            self.carries.extend((!is_last).then(|| carry(place + 1)));
+            let label = match places {
+                1 => name.clone(),
+                _ => format!("{name}_digit{place}"),
+            };
+            let digits = digits.filter(|term| term.0 != 0);
+            self.sum(&label, digits.chain(carried_in).chain(carried_out))?;
+            writeln!(self.out, " {relation} {}", digit(bound))?;
+        }
+        Ok(())
+    }
+
+    fn primary(&mut self, columns: &Lists, item: ItemId, min: u64, max: u64) -> io::Result<()> {
+        let weights = columns
+            .tagged(item)
+            .map(|(option, tag)| (option, tag.weight()));
+        let weights = Vec::from_iter(weights);
+        let number = item + 1;
+        if min == max {
+            return self.bound(format!("item{number}"), &weights, "=", min);
+        }
+        if min > 0 {
+            self.bound(format!("least{number}"), &weights, ">=", min)?;
+        }
+        if max != UNBOUNDED {
+            self.bound(format!("most{number}"), &weights, "<=", max)?;
+        }
+        Ok(())
+    }
+
+    fn secondary(&mut self, columns: &Lists, item: ItemId) -> io::Result<()> {
+        let users = Users::of(columns, item);
+        let mut rivals = Vec::from_iter(users.alone.into_iter().map(variable));
+        for (colour, options) in users.by_colour {
+            let colour = format!("c{}_{colour}", item + 1);
+            for option in options.into_iter().map(variable) {
+                writeln!(self.out, " {colour}_{option}: {option} - {colour} <= 0")?;
+            }
+            rivals.push(colour.clone());
+            self.colours.push(colour);
+        }
+        self.sum(
+            &format!("item{}", item + 1),
+            rivals.into_iter().map(|rival| (1, rival)),
         )?;
+        writeln!(self.out, " <= 1")
     }
-    writeln!(out, "{end}")
+
+    fn declare(self, options: impl Iterator<Item = OptionId>) -> io::Result<()> {
+        if !self.carries.is_empty() {
+            // A digit that falls short of a floor's borrows from the next.
+            writeln!(self.out, "Bounds")?;
+            for carry in &self.carries {
+                writeln!(self.out, " {carry} >= -1")?;
+            }
+            writeln!(self.out, "General\n {}", self.carries.join("\n "))?;
+        }
+        writeln!(self.out, "Binary")?;
+        for binary in options.map(variable).chain(self.colours) {
+            writeln!(self.out, " {binary}")?;
+        }
+        writeln!(self.out, "End")
+    }
 }
 
 pub fn write(model: &Model, out: &mut dyn Write) -> Result<(), Error> {
-    let (problem, matrix) = (&model.problem, &model.problem.matrix);
-    let cost = |option| model.cost(matrix.cost(option));
-    for option in matrix.options() {
-        let has_no_decimal = problem.goal.has_cost() && cost(option).decimal_places().is_none();
-        if has_no_decimal
-            || matrix
-                .entries(option)
-                .any(|entry| entry.weight() > EXACT_IN_A_DOUBLE)
-        {
-            return Err(cannot_say(
-                "a cost that no decimal can write, or so fine a weight",
-                model.option_span(option),
-                "round it, or use `--to json`",
-            ));
-        }
-    }
-    let x = |option: u32| format!("x{}", option + 1);
-    let one = |option: u32| ("1".to_string(), x(option));
-    for option in matrix.options() {
-        writeln!(
-            out,
-            "\\ {} is {}",
-            x(option),
-            String::from_iter(printable(&model.option_label(option)).chars().take(60))
-        )?;
-    }
-    writeln!(
-        out,
-        "{}",
-        if problem.goal == Goal::MaxCost {
-            "Maximize"
-        } else {
-            "Minimize"
-        }
-    )?;
-    let price = |option| {
-        (
-            if problem.goal.has_cost() {
-                cost(option).to_string()
-            } else {
-                "0".into()
-            },
-            x(option),
-        )
+    let problem = &model.problem;
+    let matrix = &*problem.matrix;
+    let cost = |option| match problem.goal.has_cost() {
+        true => model.cost(matrix.cost(option)),
+        false => 0i64.into(),
     };
-    sum(out, "cost", matrix.options().map(price), "")?;
-    writeln!(out, "Subject To\n always: 1 zero = 0")?;
-    let (columns, mut switches) = (matrix.columns(), Vec::new());
-    for (id, &item) in (0..).zip(matrix.items()) {
-        let weighted = || {
-            columns
-                .tagged(id)
-                .map(|(option, entry)| (entry.weight().to_string(), x(option)))
+    for option in matrix.options() {
+        let what = match cost(option) {
+            cost if cost.decimal_places().is_none() => "a cost that no decimal can write",
+            cost if cost.to_f64().abs() >= INFINITE_COST => "a cost of 1e20 or more",
+            _ => continue,
         };
+        let help = "round or scale it, or use `--to opb`";
+        return Err(cannot_say(what, model.option_span(option), help));
+    }
+    for option in matrix.options() {
+        let label = model.option_label(option);
+        let label = String::from_iter(printable(&label).chars().take(LONGEST_LABEL));
+        writeln!(out, "\\ {} is {label}", variable(option))?;
+    }
+    let mut writer = Writer {
+        out,
+        colours: Vec::new(),
+        carries: Vec::new(),
+    };
+    let sense = match problem.goal {
+        Goal::MaxCost => "Maximize",
+        _ => "Minimize",
+    };
+    writeln!(writer.out, "{sense}")?;
+    writer.sum(
+        "cost",
+        matrix
+            .options()
+            .map(|option| (cost(option), variable(option))),
+    )?;
+    writeln!(writer.out, "\nSubject To\n always: 1 zero = 0")?;
+    let columns = matrix.columns();
+    for (id, &item) in (0..).zip(matrix.items()) {
         match item {
-            Item::Primary { min, max } if min == max => sum(
-                out,
-                &format!("item{}", id + 1),
-                weighted(),
-                &format!(" = {min}"),
-            )?,
-            Item::Primary { min, max } => {
-                for (name, relation, bound) in [("least", ">=", min), ("most", "<=", max)]
-                    .into_iter()
-                    .filter(|&(name, _, bound)| {
-                        bound != if name == "least" { 0 } else { UNBOUNDED }
-                    })
-                {
-                    sum(
-                        out,
-                        &format!("{name}{}", id + 1),
-                        weighted(),
-                        &format!(" {relation} {bound}"),
-                    )?;
-                }
-            }
-            Item::Secondary => {
-                // A binary for each colour says that the item has it.
-                let mut by_colour = BTreeMap::<u32, Vec<u32>>::new();
-                columns.tagged(id).for_each(|(option, entry)| {
-                    by_colour.entry(entry.colour()).or_default().push(option)
-                });
-                let (plain, first) = (by_colour.remove(&0).unwrap_or_default(), switches.len());
-                for (colour, options) in by_colour {
-                    let switch = format!("c{}_{colour}", id + 1);
-                    for option in options {
-                        writeln!(out, " {switch}_{0}: {0} - {switch} <= 0", x(option))?;
-                    }
-                    switches.push(switch);
-                }
-                let terms = plain.into_iter().map(one).chain(
-                    switches[first..]
-                        .iter()
-                        .map(|switch| ("1".into(), switch.clone())),
-                );
-                sum(out, &format!("item{}", id + 1), terms, " <= 1")?;
-            }
+            Item::Primary { min, max } => writer.primary(&columns, id, min, max)?,
+            Item::Secondary => writer.secondary(&columns, id)?,
         }
     }
     for (option, fate) in matrix.options().zip(fates(problem)) {
-        for (name, value, _) in [("given", 1, fate.is_given), ("forbid", 0, fate.is_barred)]
-            .into_iter()
-            .filter(|rule| rule.2)
-        {
-            writeln!(out, " {name}{}: {} = {value}", option + 1, x(option))?;
+        if fate.is_given {
+            writeln!(writer.out, " given{}: {} = 1", option + 1, variable(option))?;
+        }
+        if fate.is_barred {
+            writeln!(
+                writer.out,
+                " forbid{}: {} = 0",
+                option + 1,
+                variable(option)
+            )?;
         }
     }
-    writeln!(out, "Binary")?;
-    for variable in matrix.options().map(x).chain(switches) {
-        writeln!(out, " {variable}")?;
-    }
-    Ok(writeln!(out, "End")?)
+    Ok(writer.declare(matrix.options())?)
 }

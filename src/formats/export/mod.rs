@@ -4,10 +4,12 @@ mod cnf;
 mod dlx;
 mod json;
 mod lp;
+pub mod opb;
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use crate::matrix::{Goal, OptionId, Problem};
+use crate::matrix::{Goal, ItemId, Lists, OptionId, Problem};
 use crate::model::Model;
 use crate::source::{Diagnostic, Span};
 
@@ -23,6 +25,8 @@ pub enum Format {
     Lp,
     /// DIMACS, for SAT solvers; variable N is option N
     Cnf,
+    /// OPB, for pseudo-Boolean solvers and proof checkers
+    Opb,
 }
 
 pub enum Error {
@@ -45,11 +49,23 @@ pub fn write(model: &Model, format: Format, out: &mut dyn Write) -> Result<(), E
             "add `--goal any` for all covers, or use `--to json`",
         ));
     }
+    require_no_connection(model).map_err(Error::CannotSay)?;
     match format {
         Format::Dlx => dlx::write(model, out),
         Format::Json => Ok(json::write(model, out)?),
         Format::Lp => lp::write(model, out),
         Format::Cnf => cnf::write(model, out),
+        Format::Opb => Ok(opb::write(model, out)?),
+    }
+}
+
+pub fn require_no_connection(model: &Model) -> Result<(), Diagnostic> {
+    match model.problem.matrix.connections() {
+        [] => Ok(()),
+        _ => Err(Diagnostic::error(
+            "cannot-export",
+            "this format cannot say `connected`",
+        )),
     }
 }
 
@@ -83,4 +99,25 @@ fn fates(problem: &Problem) -> Vec<Fate> {
         .iter()
         .for_each(|&option| fates[option as usize].is_barred = true);
     fates
+}
+
+/// The options of a secondary item.
+struct Users {
+    /// Those that can share it with no other.
+    alone: Vec<OptionId>,
+    /// Those that agree on each colour, two or more.
+    by_colour: BTreeMap<u32, Vec<OptionId>>,
+}
+
+impl Users {
+    fn of(columns: &Lists, item: ItemId) -> Self {
+        let mut by_colour = BTreeMap::<u32, Vec<OptionId>>::new();
+        for (option, tag) in columns.tagged(item) {
+            by_colour.entry(tag.colour()).or_default().push(option);
+        }
+        let unshared =
+            by_colour.extract_if(.., |&colour, options| colour == 0 || options.len() == 1);
+        let alone = unshared.flat_map(|(_, options)| options).collect();
+        Self { alone, by_colour }
+    }
 }
