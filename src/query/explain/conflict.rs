@@ -1,79 +1,19 @@
 //! A small set of items, givens and forbids that cannot hold together.
-//!
-//! Constraints are dropped for as long as the rest have no solution. Dropping one only adds
-//! solutions, so a constraint that is needed once is needed in every smaller set.
-
-use std::time::Duration;
 
 use indexmap::IndexSet;
 
-use super::briefly;
-use super::core::Core;
+use super::core::{Constraint, Core};
 use super::phrases::{items, label_items, label_settled, listing, options, unsolvable};
-use crate::matrix::{ItemId, OptionId, Problem};
+use super::shrink::shrink;
+use crate::matrix::ItemId;
 use crate::model::Model;
-use crate::search::{Settings, any_cover};
+use crate::search::Settings;
 use crate::source::{Diagnostic, plural};
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Constraint {
-    Given(OptionId),
-    Forbid(OptionId),
-    Item(ItemId),
-}
 
 pub struct Conflict {
     /// `None` if nothing could be dropped in the time.
     core: Option<Core>,
     pub is_minimal: bool,
-}
-
-fn core_of(constraints: &[Constraint]) -> Core {
-    let mut core = Core::default();
-    for &constraint in constraints {
-        match constraint {
-            Constraint::Given(option) => core.given.insert(option),
-            Constraint::Forbid(option) => core.forbidden.insert(option),
-            Constraint::Item(item) => core.items.insert(item),
-        };
-    }
-    core
-}
-
-/// Drops constraints, many at a time and then one by one. Says whether each that is left was
-/// shown to be needed.
-fn shrink(problem: &Problem, kept: &mut Vec<Constraint>, settings: &Settings) -> bool {
-    let mut size = kept.len().div_ceil(2);
-    let mut patience = Duration::from_millis(20);
-    let mut needed = IndexSet::new();
-    loop {
-        let mut start = 0;
-        let mut is_sure = true;
-        while start < kept.len() {
-            if settings.control.check().is_err() {
-                return false;
-            }
-            let end = (start + size).min(kept.len());
-            if size == 1 && needed.contains(&kept[start]) {
-                start = end;
-                continue;
-            }
-            let rest = [&kept[..start], &kept[end..]].concat();
-            match any_cover(&core_of(&rest).alone(problem), &briefly(settings, patience)) {
-                Ok(None) => *kept = rest,
-                outcome => {
-                    is_sure &= outcome.is_ok();
-                    needed.extend((size == 1 && outcome.is_ok()).then_some(kept[start]));
-                    start = end;
-                }
-            }
-        }
-        match (size, is_sure) {
-            (..=1, true) => return true,
-            (1, false) => patience *= 8,
-            _ => size = size.div_ceil(2).min(kept.len().div_ceil(2)),
-        }
-    }
 }
 
 /// The model has no cover, and no given is forbidden.
@@ -83,14 +23,10 @@ pub fn smallest(model: &Model, settings: &Settings) -> Conflict {
     let forbidden = problem.forbidden.iter().copied().map(Constraint::Forbid);
     let items = (0..problem.matrix.item_count() as ItemId).map(Constraint::Item);
     let all = IndexSet::<Constraint>::from_iter(given.chain(forbidden).chain(items));
-    let mut kept = Vec::from_iter(all.iter().copied());
-    let settings = Settings {
-        threads: 1,
-        ..settings.clone()
-    };
-    let is_minimal = shrink(problem, &mut kept, &settings);
+    let count = all.len();
+    let (kept, is_minimal) = shrink(model, all.into_iter().collect(), settings);
     Conflict {
-        core: (is_minimal || kept.len() < all.len()).then(|| core_of(&kept)),
+        core: (is_minimal || kept.len() < count).then(|| Core::from_iter(kept)),
         is_minimal,
     }
 }

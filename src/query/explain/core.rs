@@ -2,7 +2,27 @@
 
 use indexmap::IndexSet;
 
-use crate::matrix::{Goal, Item, ItemId, Matrix, OptionId, Problem};
+use crate::matrix::{Goal, Item, ItemId, Literal, Matrix, OptionId, Problem};
+use crate::search::learn::Assumption;
+
+/// Something that the user asked for, and could drop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Constraint {
+    Given(OptionId),
+    Forbid(OptionId),
+    Item(ItemId),
+}
+
+impl Constraint {
+    pub fn assumption(self) -> Assumption {
+        let settled = |option, chosen| Assumption::Option(Literal { option, chosen });
+        match self {
+            Self::Given(option) => settled(option, true),
+            Self::Forbid(option) => settled(option, false),
+            Self::Item(item) => Assumption::Item(item),
+        }
+    }
+}
 
 /// Constraints that cannot hold together, whatever else is dropped.
 #[derive(Clone, Debug, Default)]
@@ -10,6 +30,20 @@ pub struct Core {
     pub items: IndexSet<ItemId>,
     pub given: IndexSet<OptionId>,
     pub forbidden: IndexSet<OptionId>,
+}
+
+impl FromIterator<Constraint> for Core {
+    fn from_iter<I: IntoIterator<Item = Constraint>>(constraints: I) -> Self {
+        let mut core = Self::default();
+        for constraint in constraints {
+            match constraint {
+                Constraint::Given(option) => core.given.insert(option),
+                Constraint::Forbid(option) => core.forbidden.insert(option),
+                Constraint::Item(item) => core.items.insert(item),
+            };
+        }
+        core
+    }
 }
 
 impl Core {

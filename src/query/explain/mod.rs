@@ -9,7 +9,9 @@ mod counting;
 mod direct;
 mod fix;
 mod phrases;
+mod rotation;
 mod settled;
+mod shrink;
 mod sums;
 #[cfg(test)]
 mod tests;
@@ -17,11 +19,11 @@ mod tests;
 use std::time::Duration;
 
 pub use phrases::{items, listing, options};
+pub use settled::Settled;
 
 use crate::model::Model;
 use crate::search::Settings;
 use crate::source::Diagnostic;
-use settled::Settled;
 
 /// How long a reason may take when it was not what was asked for.
 pub const SHORT_BUDGET: Duration = Duration::from_millis(1500);
@@ -63,12 +65,13 @@ fn reason(model: &Model, settled: &Settled, settings: &Settings, budget: Duratio
     if let Some(starved) = direct::starved(model, settled) {
         return starved;
     }
+    let settings = &briefly(settings, budget);
     let count = counting::find(model, settled, &briefly(settings, budget / 3));
     let count = match count.map(|count| sums::describe(model, &count)) {
         Some(count) if count.is_plain => return count.words,
         intricate => intricate,
     };
-    let conflict = conflict::smallest(model, &briefly(settings, budget * 2 / 3));
+    let conflict = conflict::smallest(model, settings);
     match count {
         Some(count) if !conflict.is_minimal => count.words,
         _ => conflict::describe(model, &conflict),

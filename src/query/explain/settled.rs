@@ -8,6 +8,7 @@ use crate::matrix::{Entry, ItemId, Matrix, OptionId, Problem};
 use crate::search::Load;
 
 /// Givens that cannot be taken.
+#[derive(Debug)]
 pub enum Clash {
     Forbidden(OptionId),
     /// The last of the givens finds no room on the item after the others.
@@ -75,6 +76,10 @@ impl<'a> Settled<'a> {
 
     pub fn is_ruled_out(&self, option: OptionId) -> bool {
         self.causes(option).next().is_some() && !self.given.contains(&option)
+    }
+
+    pub fn is_open(&self, option: OptionId) -> bool {
+        self.causes(option).next().is_none() && !self.given.contains(&option)
     }
 
     fn causes(&self, option: OptionId) -> impl Iterator<Item = Cause<'_>> {
