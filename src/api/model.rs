@@ -13,7 +13,7 @@ use super::{
 use crate::check::{self, Judge};
 use crate::formats::export;
 use crate::matrix::{ItemId, Problem};
-use crate::query::Solver;
+use crate::query::{Solver, proof};
 use crate::source::printable;
 use crate::{model, report};
 
@@ -133,6 +133,11 @@ impl Model {
     pub fn explain(&self, settings: &Settings) -> Result<Option<Error>, Error> {
         let settings = settings.for_one_call();
         Ok(self.decide(&settings)?.reason(TIME_TO_EXPLAIN, &settings))
+    }
+
+    /// Fails if [`Outcome::write_proof`] would, because the proof's format cannot say the model.
+    pub fn require_provable(&self) -> Result<(), Error> {
+        proof::require_provable(&self.0).map_err(|refusal| Error::at(refusal, &self.0.sources))
     }
 
     /// Judges each `expect` of the spec. [`Check`](crate::Check) does it for many specs.

@@ -1,5 +1,6 @@
 //! How a question was answered. A stopped search never reads as "no solution" or as "optimal".
 
+use std::io::Write;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -7,6 +8,7 @@ use serde::Serialize;
 use super::{Count, Error, Model, Number, Settings, Solution, Status, Stop};
 use crate::matrix::Cost;
 use crate::query::explain::{explain, explain_in_passing};
+use crate::query::proof;
 use crate::{model, query, report};
 
 /// Decades, and still far from overflowing a clock.
@@ -131,6 +133,32 @@ impl Outcome {
         let model = self.unsolvable()?;
         let reason = explain_in_passing(model, &settings.start_unwatched(), self.time_searched);
         Some(Error::at(reason, &model.sources))
+    }
+
+    /// If there is no solution, writes a proof in VeriPB's format, and says whether it did. The
+    /// proof checks against the model's export as [`Opb`](crate::ExportFormat::Opb). Finding it
+    /// takes a search of its own, and after an error what was written is no proof.
+    ///
+    /// ```
+    /// use coverc::{Settings, Spec};
+    ///
+    /// let text = "item guest[1..9]\nitem seat[1..8] at most 1
+    ///     option sit[g, s] for g in 1..9, s in 1..8 { guest[g], seat[s] }";
+    /// let outcome = Spec::from_text(text).compile()?.decide(&Settings::new())?;
+    /// let mut proof = Vec::new();
+    /// assert!(outcome.write_proof(&Settings::new(), &mut proof)?);
+    /// assert!(String::from_utf8_lossy(&proof).contains("conclusion UNSAT"));
+    /// # Ok::<(), coverc::Error>(())
+    /// ```
+    pub fn write_proof(&self, settings: &Settings, out: &mut dyn Write) -> Result<bool, Error> {
+        let Some(model) = self.unsolvable() else {
+            return Ok(false);
+        };
+        let written = proof::write(model, &settings.start_unwatched(), out);
+        written.map(|()| true).map_err(|error| match error {
+            proof::Error::Failed(failure) => Error::at(failure, &model.sources),
+            proof::Error::Write(error) => error.into(),
+        })
     }
 
     fn unsolvable(&self) -> Option<&model::Model> {

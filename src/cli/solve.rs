@@ -1,14 +1,15 @@
 //! `coverc solve` and `coverc sample`.
 
 use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueHint};
 use coverc::{Error, Format, Outcome, Printer, Settings, Solution, Status, Stop, Wanted};
 use indicatif::HumanCount;
 
 use super::args::{QueryArgs, ShardArgs};
 use super::run::Run;
-use super::{Exit, batch, shards, terminal, units};
+use super::{Activity, Exit, Output, batch, shards, terminal, units};
 
 type Visit<'a> = dyn FnMut(Solution) -> ControlFlow<()> + 'a;
 
@@ -21,6 +22,12 @@ pub struct SolveArgs {
     /// Print every solution
     #[arg(long, short, conflicts_with = "limit")]
     all: bool,
+
+    /// If there is no solution, write a proof that VeriPB checks against `compile --to opb`
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(conflicts_with_all = ["each", "shard"], help_heading = "Output")]
+    proof: Option<PathBuf>,
+
     #[command(flatten)]
     query: QueryArgs,
     #[command(flatten)]
@@ -41,9 +48,11 @@ pub fn solve(args: &SolveArgs) -> Result<Exit, Error> {
     let query = &args.query;
     let limit = (!args.all).then(|| args.limit.unwrap_or(1));
     let run = Run::start(&query.limits, &query.output)?;
-    match args.part.shard {
-        Some(part) => shards::solve(run, &query.spec()?, query, part, limit),
-        None => answer(run, query, limit.map_or(Wanted::All, Wanted::First)),
+    let wanted = limit.map_or(Wanted::All, Wanted::First);
+    match (args.part.shard, &args.proof) {
+        (Some(part), _) => shards::solve(run, &query.spec()?, query, part, limit),
+        (None, Some(path)) => answer_with_proof(run, query, wanted, path),
+        (None, None) => answer(run, query, wanted),
     }
 }
 
@@ -70,6 +79,42 @@ fn answer(mut run: Run, args: &QueryArgs, wanted: Wanted) -> Result<Exit, Error>
             Err(error) => error.stop().map(Outcome::from).ok_or(error),
         },
     )
+}
+
+/// The file is replaced only by a whole proof. A limit that ends the proof leaves the verdict.
+fn answer_with_proof(
+    mut run: Run,
+    args: &QueryArgs,
+    wanted: Wanted,
+    path: &Path,
+) -> Result<Exit, Error> {
+    let file = Output::open("--proof", Some(path))?;
+    let compiled = run.compile(&args.spec()?);
+    let settings = run.settings(&args.search);
+    let watch = run.watch.clone();
+    let mut proved = Ok(false);
+    let exit = print(
+        run,
+        args.output.format(),
+        wanted.is_several(),
+        &settings,
+        |visit| {
+            let model = match compiled {
+                Ok(model) => model,
+                Err(error) => return error.stop().map(Outcome::from).ok_or(error),
+            };
+            model.require_provable()?;
+            let outcome = model.search(wanted, &settings, visit)?;
+            watch.show(Activity::Doing("there is no solution; writing the proof"));
+            proved = outcome.write_proof(&settings, &mut &file);
+            Ok(outcome)
+        },
+    )?;
+    match proved? {
+        true => file.finish()?,
+        false => terminal::print("note: no proof was written, as only \"no solution\" has one\n"),
+    }
+    Ok(exit)
 }
 
 /// Prints the solutions that `search` gives as they come, and then how it ended.

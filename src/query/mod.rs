@@ -3,6 +3,7 @@
 mod each;
 pub mod explain;
 mod outcome;
+pub mod proof;
 mod solve;
 
 pub use each::{Desk, Feed, each};

@@ -14,4 +14,5 @@ mod limits;
 mod long_runs;
 mod matrices;
 mod output;
+mod proofs;
 mod run;
