@@ -9,10 +9,10 @@ use num_bigint::BigUint;
 use super::{Draft, Error, Model, Settings, Stop, Tally};
 use crate::control::Control;
 use crate::matrix::Problem;
-use crate::search::ledger::Ledger;
+use crate::search::resumable::CountState;
 use crate::search::shard::{Plan, Shard};
 use crate::source::Access;
-use crate::stored::{SavedCount, matrix_hash, plan_hash};
+use crate::stored::SavedCount;
 use crate::{query, search};
 
 /// Saves grow rarer as a run goes on, from the first of these to the second.
@@ -112,23 +112,17 @@ pub(super) fn count(
             }
         },
     };
-    let known = Problem {
-        optimum: state.optimum,
-        ..problem.clone()
-    };
-    let mut ledger = state.ledger();
+    let mut live = state.state();
     let mut pace = Pace::new(&settings.control);
-    let mut save = |ledger: &dyn Fn() -> Ledger| {
+    let mut save = |make: &dyn Fn() -> CountState| {
         if let Some(checkpoint) = &mut checkpoint {
-            state.set_ledger(&ledger());
+            state.set_state(&make());
             let _ = checkpoint.save(state.to_text().as_bytes());
         }
     };
-    let counted = ledger.finish(&known, settings, &mut |ledger| {
-        pace.when_due(|| save(ledger))
-    });
+    let counted = live.finish(problem, settings, &mut |make| pace.when_due(|| save(make)));
     if counted.is_ok() {
-        save(&|| ledger.clone());
+        save(&|| live.clone());
     }
     Ok(counted.map(|count| (count, state)))
 }
@@ -143,7 +137,7 @@ fn load(
     };
     let content = checkpoint.load()?;
     let parse = |content: Vec<u8>| SavedCount::parse(&checkpoint.name(), &content, problem, shard);
-    content.map(parse).transpose().map_err(Error::of)
+    content.map_or(Ok(None), parse).map_err(Error::of)
 }
 
 fn start(
@@ -151,19 +145,15 @@ fn start(
     shard: Option<Shard>,
     settings: &search::Settings,
 ) -> Result<SavedCount, Stop> {
-    let known = search::with_optimum(problem, settings)?;
-    let (plan, ledger) = match (&known, shard) {
-        (None, _) => (Plan::default(), Ledger::of_nothing()),
-        (Some(known), None) => (Plan::default(), Ledger::new(known, settings)?),
-        (Some(known), Some(shard)) => Plan::to_count(known, shard, settings)?,
+    let Some(shard) = shard else {
+        return Ok(SavedCount::new(
+            problem,
+            None,
+            &CountState::start(problem, settings)?,
+        ));
     };
-    Ok(SavedCount {
-        matrix: matrix_hash(problem),
-        shard: shard.map(Into::into),
-        plan: shard.map(|_| plan_hash(&plan)),
-        optimum: known.and_then(|known| known.optimum),
-        ledger: (&ledger).into(),
-    })
+    let (plan, state) = Plan::to_count(problem, shard, settings)?;
+    Ok(SavedCount::new(problem, Some((shard, plan)), &state))
 }
 
 /// When to save.

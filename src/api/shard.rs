@@ -160,6 +160,7 @@ impl Shard {
         });
         let stored = stored::ShardResult {
             matrix: matrix_hash(&self.model.0.problem),
+            goal: Some(self.model.0.problem.goal.name().into()),
             shard: self.part.into(),
             plan: found.plan,
             optimum: found.optimum,
@@ -220,6 +221,12 @@ impl Merged {
                 "the spec in the first shard does not give the matrix that the shards solved";
             let error = Error::new("foreign-file", message);
             return Err(error.with_help("merge with the release that wrote them"));
+        }
+        if model.is_none() && whole.goal.is_none() {
+            settings.note(
+                "these results are in format 1, which does not record the goal and could \
+                 overcount under `goal irredundant`; if that was the goal, run the shards again",
+            );
         }
         if let Answer::List { limit, covers } = &mut whole.answer {
             covers.sort_by_key(|(place, _)| *place);

@@ -40,7 +40,7 @@ impl Goal {
 }
 
 /// The option lists may be unsorted, repeat themselves, or clash.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Problem {
     pub matrix: Arc<Matrix>,
     pub goal: Goal,

@@ -1,7 +1,6 @@
 //! How a search runs. Nothing here changes which covers are solutions.
 
-use super::optimise::Reductions;
-use crate::control::Control;
+use crate::control::{Control, Work};
 
 /// How to search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,28 +34,39 @@ pub struct Tuning {
     pub lanes: bool,
     pub bits: bool,
     pub presolve: bool,
-    pub parts: bool,
+    pub components: bool,
     pub frontier: bool,
     pub symmetry: bool,
-    pub hunter: bool,
+    pub restarts: bool,
     /// The ways to find a good cover that prove nothing.
     pub heuristics: bool,
-    pub reductions: Reductions,
+    pub forced_options: bool,
+    pub dominated_options: bool,
+    pub dominated_items: bool,
+    /// Starts again on a smaller form when reduced costs settle many options.
+    pub priced_options: bool,
+    /// Hands a node to the engines for all covers when costs no longer tell its covers apart.
+    pub faces: bool,
 }
 
-impl Default for Tuning {
-    fn default() -> Self {
+impl Tuning {
+    /// Asks `is_on` about each technique in turn.
+    pub fn new(eager: bool, mut is_on: impl FnMut() -> bool) -> Self {
         Self {
-            eager: false,
-            lanes: true,
-            bits: true,
-            presolve: true,
-            parts: true,
-            frontier: true,
-            symmetry: true,
-            hunter: true,
-            heuristics: true,
-            reductions: Reductions::default(),
+            eager,
+            lanes: is_on(),
+            bits: is_on(),
+            presolve: is_on(),
+            components: is_on(),
+            frontier: is_on(),
+            symmetry: is_on(),
+            restarts: is_on(),
+            heuristics: is_on(),
+            forced_options: is_on(),
+            dominated_options: is_on(),
+            dominated_items: is_on(),
+            priced_options: is_on(),
+            faces: is_on(),
         }
     }
 }
@@ -70,6 +80,8 @@ pub struct Settings {
     pub seed: u64,
     /// The most bytes that caches may take.
     pub cache_bytes: usize,
+    /// A tree search times out after this much work. Unlike a deadline, that repeats exactly.
+    pub patience: Work,
     pub control: Control,
 }
 
@@ -86,12 +98,13 @@ impl Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            tuning: Tuning::default(),
+            tuning: Tuning::new(false, || true),
             engine: Engine::default(),
             cpu: Cpu::default(),
             threads: 1,
             seed: 0,
             cache_bytes: 2 << 30,
+            patience: Work::MAX,
             control: Control::default(),
         }
     }

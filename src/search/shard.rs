@@ -1,24 +1,40 @@
 //! A fixed part of a search, which every machine works out alike.
+//!
+//! The tree is cut into disjoint tasks, which are dealt out by their estimated sizes. Planning uses
+//! counted work and fixed seeds alone, so the shards agree on the plan without any contact.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
 
-use num_bigint::BigUint;
-use serde::{Deserialize, Serialize};
-
-use super::ledger::{Ledger, Part, Subproblem};
-use super::residual::Residual;
-use super::{Best, Engine, Settings, exact, parts};
-use crate::control::Stop;
-use crate::matrix::{Goal, OptionId, Problem};
+use super::enumerate::{self, Task};
+use super::presolve::{Reduction, components, presolved};
+use super::resumable::{CountState, Cube, component};
+use super::solutions::Cover;
+use super::{Question, Settings, count, optimise_until, symmetry};
+use crate::control::{Control, MILLISECOND, Stop, Work};
+use crate::matrix::{Cost, Goal, Matrix, OptionId, Problem};
 
 /// Many small tasks even out the errors in their estimates.
 const TASKS_EACH: usize = 256;
 const MOST_TASKS: usize = 1 << 17;
-/// Under a cost goal each task is a search of its own, with its own set-up.
+/// Outside a pure cover each task is a search of its own, with its own set-up.
+const IRREDUNDANT_TASKS_EACH: usize = 16;
 const COSTLY_TASKS_EACH: usize = 2;
 
+/// A tree of less work is cut up with no pilot, since any way to search it is quick.
+const WORTH_A_PILOT: f64 = 5e7;
+/// The pilot's tree search gets this share of a shard's work, within these limits.
+const PILOT_SHARE: f64 = 0.02;
+const SHORTEST_PILOT: Work = 2 * MILLISECOND;
+const LONGEST_PILOT: Work = 500 * MILLISECOND;
+const PILOT_CACHE_BYTES: usize = 512 << 20;
+/// What the search for symmetry may take, and the size that it assumes for the count.
+const SYMMETRY_WORK: Work = 20 * MILLISECOND;
+const ASSUMED_WORK: f64 = 1e10;
+
 /// Part `index` of `of`, counting from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
     pub index: usize,
     pub of: usize,
@@ -27,135 +43,162 @@ pub struct Shard {
 /// The whole search, cut up.
 #[derive(Default)]
 pub struct Plan {
-    residual: Residual,
+    within: Reduction,
     /// In the order of the tree, each with the shard that does it, from 0.
-    tasks: Vec<(exact::Task, usize)>,
+    tasks: Vec<(Task, usize)>,
+}
+
+/// Settings for a short try at the whole job. The frontier sweep and the other rivals of the tree
+/// cannot be cut up, and may end in moments what no share of the tree would. `None` if the tree is
+/// small. Nothing that the user sets has a say, so every shard sees the same outcome.
+fn pilot(matrix: &Matrix, shards: usize, settings: &Settings) -> Option<Settings> {
+    let work = enumerate::forecast(matrix, settings).work;
+    let patience = (PILOT_SHARE * work / shards as f64) as Work;
+    (work > WORTH_A_PILOT).then(|| Settings {
+        patience: patience.clamp(SHORTEST_PILOT, LONGEST_PILOT),
+        cache_bytes: PILOT_CACHE_BYTES,
+        cpu: settings.cpu,
+        control: settings.control.clone(),
+        ..Settings::default()
+    })
+}
+
+/// A shard for each task: the largest go first, each to the shard that has least.
+fn balance(sizes: &[u64], shards: usize) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..sizes.len());
+    order.sort_by_key(|&task| Reverse(sizes[task]));
+    let idle = (0..shards.min(sizes.len())).map(|shard| Reverse((0u128, shard)));
+    let mut loads = BinaryHeap::from_iter(idle);
+    let mut owners = vec![0; sizes.len()];
+    for task in order {
+        if let Some(mut lightest) = loads.peek_mut() {
+            let Reverse((load, shard)) = &mut *lightest;
+            owners[task] = *shard;
+            *load += u128::from(sizes[task]);
+        }
+    }
+    owners
 }
 
 impl Plan {
-    fn of(
-        residual: Residual,
-        goal: Goal,
+    fn cut(
+        within: Reduction,
+        roots: Vec<Task>,
         shards: usize,
-        use_symmetry: bool,
+        tasks_each: usize,
         settings: &Settings,
     ) -> Result<Self, Stop> {
-        let each = if goal.has_cost() {
-            COSTLY_TASKS_EACH
-        } else {
-            TASKS_EACH
+        let wanted = match shards {
+            1 => 1,
+            _ => shards
+                .saturating_mul(tasks_each)
+                .min(MOST_TASKS)
+                .max(shards),
         };
-        let wanted = if shards == 1 {
-            1
-        } else {
-            shards.saturating_mul(each).min(MOST_TASKS).max(shards)
-        };
-        let (tasks, sizes): (Vec<_>, Vec<_>) = exact::split(
-            &residual.matrix,
-            exact::Task::root(),
-            wanted,
-            use_symmetry,
-            settings,
-        )?
-        .into_iter()
-        .unzip();
-        Ok(Self {
-            tasks: tasks
-                .into_iter()
-                .zip(exact::balance(&sizes, shards))
-                .collect(),
-            residual,
-        })
+        let pieces = enumerate::split(&within.inner, roots, wanted, settings)?;
+        let (tasks, sizes): (Vec<_>, Vec<_>) = pieces.into_iter().unzip();
+        let tasks = tasks.into_iter().zip(balance(&sizes, shards)).collect();
+        Ok(Self { within, tasks })
     }
 
     /// For listing, or for finding the best cover.
     pub fn new(problem: &Problem, shards: usize, settings: &Settings) -> Result<Self, Stop> {
-        let residual = if problem.goal == Goal::Any {
-            exact::presolved(problem, settings)?
-        } else {
-            Residual::new(problem)
+        let question = Question::with_optimum(problem, None);
+        let problem = question.problem();
+        let within = match question.is_pure_cover() {
+            true => presolved(problem, settings)?,
+            false => Reduction::new(problem),
         };
-        residual.map_or(Ok(Self::default()), |residual| {
-            Self::of(residual, problem.goal, shards, false, settings)
-        })
+        let Some(mut within) = within else {
+            return Ok(Self::default());
+        };
+        let mut tasks_each = TASKS_EACH;
+        if !question.is_pure_cover() {
+            // A cut in a small component would leave each task the whole of the largest.
+            let matrix = &within.inner;
+            let largest = components(matrix.rows(), matrix.item_count(), settings).pop();
+            within = within.then(Reduction::of_components(
+                matrix,
+                &largest.unwrap_or_default(),
+            ));
+            tasks_each = match problem.goal == Goal::Irredundant {
+                true => IRREDUNDANT_TASKS_EACH,
+                false => COSTLY_TASKS_EACH,
+            };
+        }
+        Self::cut(within, vec![Task::root()], shards, tasks_each, settings)
     }
 
-    /// The plan for a count, and the shard's start. Under a cost goal the optimum is known.
+    /// The plan for a count, and the shard's start.
     ///
-    /// Of independent parts only the largest is cut up, and every shard counts the others.
+    /// Of a pure cover's components only the largest is cut up, and every shard counts the others.
     pub fn to_count(
         problem: &Problem,
         shard: Shard,
         settings: &Settings,
-    ) -> Result<(Self, Ledger), Stop> {
-        let (mut ledger, presolved) = Ledger::with_presolved(problem, settings)?;
-        let Some(largest) = ledger.parts.pop_if(|part| !part.pending.is_empty()) else {
-            return Ok((
-                Self::default(),
-                if shard.index == 1 {
-                    ledger
-                } else {
-                    Ledger::of_nothing()
-                },
-            ));
+    ) -> Result<(Self, CountState), Stop> {
+        let mut state = CountState::start(problem, settings)?;
+        let question = Question::with_optimum(problem, state.optimum);
+        let whole = state.reduction(&question);
+        let largest = state.factors.last_mut().filter(|it| !it.pending.is_empty());
+        let (Some(whole), Some(largest)) = (whole, largest) else {
+            let state = if shard.index == 1 {
+                state
+            } else {
+                CountState::of_nothing()
+            };
+            return Ok((Self::default(), state));
         };
-        let plan = match presolved {
-            None => Self::new(problem, shard.of, settings)?,
-            Some(whole) => {
-                let part = whole.then_open(parts::extract(
-                    &whole.matrix,
-                    largest
-                        .options
-                        .iter()
-                        .filter_map(|&option| whole.find(option))
-                        .collect(),
-                ));
-                // What a sweep counts in moments would take a search for ever, however it was cut up.
-                if let Some(count) = exact::count_if_narrow(&part.matrix, settings)? {
-                    ledger.parts.push(Part {
-                        counted: if shard.index == 1 {
-                            count
-                        } else {
-                            BigUint::ZERO
-                        },
-                        pending: Vec::new(),
-                        is_whole: false,
-                        ..largest
-                    });
-                    return Ok((Self::default(), ledger));
-                }
-                Self::of(part, Goal::Any, shard.of, true, settings)?
+        let plan = if question.is_pure_cover() {
+            let part = component(&whole, &largest.options);
+            let pilot = pilot(&part.inner, shard.of, settings);
+            if let Some(Ok(count)) = pilot.map(|pilot| count::whole(&part.inner, &pilot)) {
+                largest.counted = count * u8::from(shard.index == 1);
+                Self::default()
+            } else {
+                // A stop must not change the plan, so this search is not told of one.
+                let unstoppable = Control::default();
+                let roots =
+                    symmetry::orbits(&part.inner, SYMMETRY_WORK, ASSUMED_WORK, &unstoppable);
+                settings.control.check()?;
+                Self::cut(
+                    part,
+                    roots.unwrap_or(vec![Task::root()]),
+                    shard.of,
+                    TASKS_EACH,
+                    settings,
+                )?
             }
+        } else {
+            Self::new(problem, shard.of, settings)?
         };
-        ledger.parts.push(Part {
-            pending: plan
-                .own(shard)
-                .map(|(_, task)| plan.subproblem(task))
-                .collect(),
-            is_whole: false,
-            ..largest
-        });
-        Ok((plan, ledger))
-    }
-
-    fn subproblem(&self, task: &exact::Task) -> Subproblem {
-        Subproblem::of(task, &self.residual.origin)
+        largest.is_whole = false;
+        largest.pending = plan
+            .own(shard)
+            .map(|task| Cube::of(&task, &plan.within))
+            .collect();
+        Ok((plan, state))
     }
 
     /// Every task with its shard. Results can be joined only if these agree.
-    pub fn outline(&self) -> impl Iterator<Item = (Subproblem, usize)> {
-        self.tasks
-            .iter()
-            .map(|(task, shard)| (self.subproblem(task), *shard))
+    pub fn outline(&self) -> impl Iterator<Item = (Cube, usize)> {
+        let tasks = self.tasks.iter();
+        tasks.map(|(task, shard)| (Cube::of(task, &self.within), *shard))
     }
 
-    /// The shard's tasks, with their places in the tree.
-    fn own(&self, shard: Shard) -> impl Iterator<Item = (usize, &exact::Task)> {
-        self.tasks
-            .iter()
-            .enumerate()
-            .filter(move |(_, (_, owner))| owner + 1 == shard.index)
-            .map(|(place, (task, _))| (place, task))
+    /// The shard's tasks, each with its place in the tree filled in.
+    fn own(&self, shard: Shard) -> impl Iterator<Item = Task> {
+        let tasks = self.tasks.iter().enumerate();
+        let own = tasks.filter(move |(_, (_, owner))| owner + 1 == shard.index);
+        own.map(|(place, (task, _))| Task {
+            place,
+            ..task.clone()
+        })
+    }
+
+    fn narrowed(&self, question: &Question, task: &Task) -> Question {
+        let cube = Cube::of(task, &self.within);
+        question.narrowed(&cube.taken, &cube.left)
     }
 
     /// Visits the shard's solutions, each with its task's place. Under a cost goal the optimum is known.
@@ -167,39 +210,32 @@ impl Plan {
         limit: Option<u64>,
         visit: &mut dyn FnMut(usize, &[OptionId]),
     ) -> Result<(), Stop> {
+        let question = Question::with_optimum(problem, problem.optimum);
         let mut wanted = limit.unwrap_or(u64::MAX);
-        if (settings.engine, problem.goal) == (Engine::Auto, Goal::Any) {
-            let (places, tasks): (Vec<_>, Vec<_>) = self
-                .own(shard)
-                .map(|(place, task)| (place, task.clone()))
-                .unzip();
-            return exact::list_tasks(
-                &self.residual.matrix,
+        if question.is_enumerated(settings) {
+            let tasks = self.own(shard).collect();
+            return enumerate::list_tasks(
+                &self.within.inner,
                 tasks,
                 settings,
                 limit,
-                &mut |at, cover| {
-                    visit(places[at], &self.residual.lift(cover));
+                &mut |place, cover| {
+                    visit(place, &self.within.lift(cover));
                     wanted -= 1;
-                    if wanted == 0 {
-                        ControlFlow::Break(())
-                    } else {
-                        ControlFlow::Continue(())
+                    match wanted {
+                        0 => ControlFlow::Break(()),
+                        _ => ControlFlow::Continue(()),
                     }
                 },
             );
         }
-        for (place, task) in self.own(shard) {
-            super::list(
-                &self.subproblem(task).narrow(problem),
-                settings,
-                limit.map(|_| wanted),
-                &mut |cover| {
-                    visit(place, cover);
-                    wanted -= 1;
-                    ControlFlow::Continue(())
-                },
-            )?;
+        for task in self.own(shard) {
+            let narrowed = self.narrowed(&question, &task);
+            narrowed.list(settings, limit.map(|_| wanted), &mut |cover| {
+                visit(task.place, cover);
+                wanted -= 1;
+                ControlFlow::Continue(())
+            })?;
         }
         Ok(())
     }
@@ -210,27 +246,22 @@ impl Plan {
         problem: &Problem,
         shard: Shard,
         settings: &Settings,
-    ) -> Result<Option<(usize, Vec<OptionId>)>, Stop> {
-        let (sign, mut best) = (problem.goal.sign(), None::<(usize, Vec<OptionId>)>);
-        for (place, task) in self.own(shard) {
-            let record = best
+    ) -> Result<Option<(usize, Cover)>, Stop> {
+        let question = Question::with_optimum(problem, None);
+        let sign = problem.goal.sign();
+        let mut record = None::<(usize, Cover)>;
+        for task in self.own(shard) {
+            let cost = record
                 .as_ref()
-                .map(|(_, cover)| sign * problem.matrix.total_cost(cover));
-            let is_beaten = |bound| record.is_some_and(|record| sign * bound >= record);
-            match super::optimise_until(
-                &self.subproblem(task).narrow(problem),
-                settings,
-                &|_, bound| is_beaten(bound),
-            ) {
-                Best {
-                    bound: Some(bound), ..
-                } if is_beaten(bound) => {}
-                Best {
-                    stop: Some(stop), ..
-                } => return Err(stop),
-                Best { cover, .. } => best = cover.map(|cover| (place, cover)).or(best),
+                .map(|(_, cover)| problem.matrix.total_cost(cover));
+            let is_beaten = |bound: Cost| cost.is_some_and(|cost| sign * bound >= sign * cost);
+            let narrowed = self.narrowed(&question, &task);
+            let best = optimise_until(narrowed.problem(), settings, &|_, bound| is_beaten(bound));
+            if !best.bound.is_some_and(is_beaten) {
+                best.stop.map_or(Ok(()), Err)?;
+                record = best.cover.map(|cover| (task.place, cover)).or(record);
             }
         }
-        Ok(best)
+        Ok(record)
     }
 }

@@ -4,7 +4,6 @@ use std::ops::ControlFlow;
 
 use fastrand::Rng;
 
-use super::optimise::Reductions;
 use super::settings::Tuning;
 use super::{Cpu, Settings, count, optimise};
 use crate::matrix::{Entry, Goal, Item, Matrix, OptionId, Problem, UNBOUNDED, Verifier};
@@ -113,12 +112,11 @@ pub fn sorted(mut covers: Vec<Vec<OptionId>>) -> Vec<Vec<OptionId>> {
 /// Too large for brute force, with pieces that slide round a ring, so that it is often symmetric.
 pub fn larger_problem(seed: u64, goal: Goal) -> Problem {
     let mut rng = Rng::with_seed(seed);
-    let (mut matrix, ring, style) = (
-        Matrix::default(),
-        rng.u32(4..12),
-        [0, 0, 0, 1, 2, 3][rng.usize(..6)],
-    );
-    let (heaviest, colours) = (if rng.u8(..5) == 0 { 3 } else { 1 }, rng.u32(..3));
+    let mut matrix = Matrix::default();
+    let ring = rng.u32(4..12);
+    let style = [0, 0, 0, 1, 2, 3][rng.usize(..6)];
+    let heaviest = if rng.u8(..5) == 0 { 3 } else { 1 };
+    let colours = rng.u32(..3);
     let mut kinds = vec![random_item(&mut rng, style)];
     kinds.extend(
         [Item::Secondary, random_item(&mut rng, style)]
@@ -128,11 +126,9 @@ pub fn larger_problem(seed: u64, goal: Goal) -> Problem {
     for &kind in &kinds {
         (0..ring).for_each(|_| _ = matrix.add_item(kind));
     }
-    let (items, costs, is_ragged) = (
-        matrix.item_count() as u32,
-        [1..=1, 1..=20, -3..=6][rng.usize(..3)].clone(),
-        rng.bool(),
-    );
+    let items = matrix.item_count() as u32;
+    let costs = [1..=1, 1..=20, -3..=6][rng.usize(..3)].clone();
+    let is_ragged = rng.bool();
     let options = if style == 0 && heaviest == 1 { 60 } else { 22 };
     for _ in 0..options / ring {
         let mut piece = Vec::from_iter((0..rng.u8(1..5)).map(|_| rng.u32(..items)));
@@ -165,44 +161,8 @@ pub fn larger_problem(seed: u64, goal: Goal) -> Problem {
 /// Each technique is on or off by the seed.
 pub fn random_settings(seed: u64) -> Settings {
     let mut rng = Rng::with_seed(!seed);
-    let [
-        eager,
-        lanes,
-        bits,
-        presolve,
-        parts,
-        frontier,
-        symmetry,
-        hunter,
-    ] = [7, 5, 5, 4, 4, 3, 5, 4].map(|eighths| rng.u8(..8) < eighths);
-    let [
-        heuristics,
-        forced_options,
-        dominated_options,
-        dominated_items,
-        priced_options,
-        faces,
-    ] = [(); 6].map(|()| rng.bool());
-    let reductions = Reductions {
-        forced_options,
-        dominated_options,
-        dominated_items,
-        priced_options,
-        faces,
-    };
     Settings {
-        tuning: Tuning {
-            eager,
-            lanes,
-            bits,
-            presolve,
-            parts,
-            frontier,
-            symmetry,
-            hunter,
-            heuristics,
-            reductions,
-        },
+        tuning: Tuning::new(rng.u8(..8) < 7, || rng.u8(..9) < 5),
         cpu: [Cpu::Portable, Cpu::Avx2, Cpu::Avx512][rng.usize(..3)],
         threads: [1, 1, 2, 3][rng.usize(..4)],
         seed,

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::ledger::Ledger;
+use super::resumable::CountState;
 use super::testing::{
     GOALS, assert_solves, brute_force, larger_problem, listed, random_problem, random_settings,
     sorted,
@@ -61,7 +61,8 @@ fn threads_and_cpu_levels_keep_the_order() {
             .into_iter()
             .cycle(),
     ) {
-        let (problem, settings) = (larger_problem(seed, goal), random_settings(seed));
+        let problem = larger_problem(seed, goal);
+        let settings = random_settings(seed);
         let answers = |threads, cpu| {
             let settings = Settings {
                 threads,
@@ -82,8 +83,10 @@ fn threads_and_cpu_levels_keep_the_order() {
 #[test]
 fn a_batch_answers_each_problem_as_if_alone() {
     for seed in 0..600 {
-        let (mut problem, settings) = (random_problem(seed, Goal::Any), random_settings(seed));
-        let (mut batch, mut rng) = (Batch::default(), Rng::with_seed(seed));
+        let mut problem = random_problem(seed, Goal::Any);
+        let settings = random_settings(seed);
+        let mut batch = Batch::default();
+        let mut rng = Rng::with_seed(seed);
         problem.taken.clear();
         for _ in 0..4 {
             let mut covers = Vec::new();
@@ -137,7 +140,8 @@ fn samples_are_uniform_and_repeatable() {
             .unwrap();
             drawn
         };
-        let (drawn, mut times) = (draw(1), FxHashMap::<_, f64>::default());
+        let drawn = draw(1);
+        let mut times = FxHashMap::<_, f64>::default();
         assert_eq!(drawn, draw(3), "seed {seed}");
         drawn
             .into_iter()
@@ -147,13 +151,11 @@ fn samples_are_uniform_and_repeatable() {
             covers,
             "seed {seed}"
         );
-        let (chi_squared, freedom) = (
-            times
-                .values()
-                .map(|times| (times - 200.0).powi(2) / 200.0)
-                .sum::<f64>(),
-            covers.len() as f64 - 1.0,
-        );
+        let chi_squared = times
+            .values()
+            .map(|times| (times - 200.0).powi(2) / 200.0)
+            .sum::<f64>();
+        let freedom = covers.len() as f64 - 1.0;
         assert!(
             chi_squared < freedom + 6.0 * (2.0 * freedom).sqrt() + 5.0,
             "seed {seed}: {chi_squared}"
@@ -166,7 +168,8 @@ fn samples_are_uniform_and_repeatable() {
 #[test]
 fn a_stopped_search_claims_nothing() {
     for (seed, goal) in (0..400).zip(GOALS.into_iter().cycle()) {
-        let (problem, settings) = (random_problem(seed, goal), random_settings(seed));
+        let problem = random_problem(seed, goal);
+        let settings = random_settings(seed);
         let expected = brute_force(&problem);
         settings.control.stop(Stop::Timeout);
         assert!(
@@ -196,12 +199,13 @@ fn a_stopped_search_claims_nothing() {
 #[test]
 fn every_saved_state_of_a_count_ends_in_the_same_total() {
     for seed in 0..150 {
-        let (problem, settings) = (larger_problem(seed, Goal::Any), random_settings(seed));
+        let problem = larger_problem(seed, Goal::Any);
+        let settings = random_settings(seed);
         let expected = listed(&problem, &dancing_links(), Some(3000)).len();
         if expected == 3000 {
             continue;
         }
-        let mut states = vec![Ledger::new(&problem, &settings).unwrap()];
+        let mut states = vec![CountState::start(&problem, &settings).unwrap()];
         states[0]
             .clone()
             .finish(&problem, &settings, &mut |state| states.push(state()))
@@ -230,12 +234,11 @@ fn every_saved_state_of_a_count_ends_in_the_same_total() {
 #[test]
 fn wide_matrices_agree_with_dancing_links() {
     for seed in 0..40 {
-        let (mut rng, mut matrix) = (Rng::with_seed(seed), Matrix::default());
-        let (slots, length, options) = (
-            rng.u32(3..5),
-            [2, 9, 20, 40, 100][rng.usize(..5)],
-            rng.u32(100..400),
-        );
+        let mut rng = Rng::with_seed(seed);
+        let mut matrix = Matrix::default();
+        let slots = rng.u32(3..5);
+        let length = [2, 9, 20, 40, 100][rng.usize(..5)];
+        let options = rng.u32(100..400);
         (0..slots * length).for_each(|_| _ = matrix.add_item(Item::EXACTLY_ONCE));
         let shared = Vec::from_iter((0..8).map(|_| matrix.add_item(Item::Secondary)));
         for _ in 0..slots * options {
@@ -253,7 +256,8 @@ fn wide_matrices_agree_with_dancing_links() {
                 cpu,
                 ..Settings::default()
             };
-            (settings.tuning.frontier, settings.tuning.presolve) = (false, false);
+            settings.tuning.frontier = false;
+            settings.tuning.presolve = false;
             assert_eq!(
                 Ok(listed(&problem, &settings, None).len().into()),
                 expected,

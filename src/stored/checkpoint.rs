@@ -3,22 +3,27 @@
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::{Shard, decode, digits, encode, matrix_hash, refusal};
+use super::{
+    Shard, decode, digits, encode, is_miscounted_in_format_1, matrix_hash, plan_hash, refusal,
+};
 use crate::matrix::Problem;
-use crate::search::{self, ledger};
+use crate::search::resumable::{CountState, Cube, Factor};
+use crate::search::{self, shard::Plan};
 use crate::source::Diagnostic;
 
 const KIND: &str = "checkpoint";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SavedCount {
-    pub matrix: String,
-    pub shard: Option<Shard>,
+    matrix: String,
+    /// Format 1 lacks it.
+    goal: Option<String>,
+    shard: Option<Shard>,
     /// The hash of the plan that the shard is a part of.
     pub plan: Option<String>,
     /// Under a cost goal, in the matrix's units.
     pub optimum: Option<i128>,
-    pub ledger: Ledger,
+    ledger: Ledger,
 }
 
 /// The count is the product over the parts. Options are numbered from 0.
@@ -45,13 +50,28 @@ struct Subproblem {
 }
 
 impl SavedCount {
-    /// One that belongs to another run is refused.
+    pub fn new(
+        problem: &Problem,
+        part: Option<(search::shard::Shard, Plan)>,
+        state: &CountState,
+    ) -> Self {
+        Self {
+            matrix: matrix_hash(problem),
+            goal: Some(problem.goal.name().into()),
+            shard: part.as_ref().map(|(shard, _)| (*shard).into()),
+            plan: part.map(|(_, plan)| plan_hash(&plan)),
+            optimum: state.optimum,
+            ledger: state.into(),
+        }
+    }
+
+    /// One that belongs to another run is refused. `None` if the count must be made again.
     pub fn parse(
         name: &str,
         content: &[u8],
         problem: &Problem,
         shard: Option<search::shard::Shard>,
-    ) -> Result<Self, Diagnostic> {
+    ) -> Result<Option<Self>, Diagnostic> {
         let saved: Self = decode(KIND, name, content)?;
         let shard = shard.map(Shard::from);
         let part = |shard: Option<Shard>| match shard {
@@ -59,7 +79,7 @@ impl SavedCount {
             None => "a whole count".into(),
         };
         let complaint =
-            if saved.matrix != matrix_hash(problem) || !saved.ledger().fits(&problem.matrix) {
+            if saved.matrix != matrix_hash(problem) || !saved.state().fits(&problem.matrix) {
                 "is the checkpoint of another spec, other data or another goal".into()
             } else if saved.shard != shard {
                 format!(
@@ -68,7 +88,9 @@ impl SavedCount {
                     part(shard)
                 )
             } else {
-                return Ok(saved);
+                let is_sound = saved.goal.is_some() || !is_miscounted_in_format_1(problem);
+                let goal = Some(problem.goal.name().into());
+                return Ok(is_sound.then_some(Self { goal, ..saved }));
             };
         let help = "it was left as it is; name another file, or run the count that it belongs to";
         Err(refusal("foreign-file", name, &complaint, help))
@@ -78,45 +100,46 @@ impl SavedCount {
         encode(KIND, self)
     }
 
-    pub fn ledger(&self) -> ledger::Ledger {
-        let subproblem = |stored: &Subproblem| ledger::Subproblem {
+    pub fn state(&self) -> CountState {
+        let subproblem = |stored: &Subproblem| Cube {
             taken: stored.taken.clone(),
             left: stored.left.clone(),
             times: stored.times,
         };
-        let part = |stored: &Part| ledger::Part {
+        let part = |stored: &Part| Factor {
             options: stored.options.clone(),
             counted: stored.counted.clone(),
             pending: stored.pending.iter().map(subproblem).collect(),
             is_whole: stored.is_whole,
         };
-        ledger::Ledger {
+        CountState {
+            optimum: self.optimum,
             taken: self.ledger.taken.clone(),
-            parts: self.ledger.parts.iter().map(part).collect(),
+            factors: self.ledger.parts.iter().map(part).collect(),
         }
     }
 
-    pub fn set_ledger(&mut self, ledger: &ledger::Ledger) {
-        self.ledger = ledger.into();
+    pub fn set_state(&mut self, state: &CountState) {
+        self.ledger = state.into();
     }
 }
 
-impl From<&ledger::Ledger> for Ledger {
-    fn from(ledger: &ledger::Ledger) -> Self {
-        let subproblem = |live: &ledger::Subproblem| Subproblem {
+impl From<&CountState> for Ledger {
+    fn from(state: &CountState) -> Self {
+        let subproblem = |live: &Cube| Subproblem {
             taken: live.taken.clone(),
             left: live.left.clone(),
             times: live.times,
         };
-        let part = |live: &ledger::Part| Part {
+        let part = |live: &Factor| Part {
             options: live.options.clone(),
             counted: live.counted.clone(),
             pending: live.pending.iter().map(subproblem).collect(),
             is_whole: live.is_whole,
         };
         Self {
-            taken: ledger.taken.clone(),
-            parts: ledger.parts.iter().map(part).collect(),
+            taken: state.taken.clone(),
+            parts: state.factors.iter().map(part).collect(),
         }
     }
 }

@@ -14,10 +14,11 @@ use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
 pub use shards::{Answer, Shard, ShardResult, join, plan_hash};
 
-use crate::matrix::{Item, Problem};
+use crate::matrix::{Goal, Item, Literal, Problem};
 use crate::source::Diagnostic;
 
-const VERSION: u32 = 1;
+/// Format 2 adds fields to format 1, so the same types read both.
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Envelope<'a> {
@@ -85,7 +86,28 @@ pub fn matrix_hash(problem: &Problem) -> String {
         add(&[options.len() as u64]);
         add(&Vec::from_iter(options));
     }
+    let code = |when: Option<Literal>| {
+        when.map_or(0, |it| 2 * u64::from(it.option) + 1 + u64::from(it.chosen))
+    };
+    for connection in matrix.connections() {
+        add(&[
+            code(connection.guard),
+            connection.nodes.len() as u64,
+            connection.links.len() as u64,
+        ]);
+        connection.nodes.iter().for_each(|&node| add(&[code(node)]));
+        for link in &connection.links {
+            add(&[link.ends[0].into(), link.ends[1].into(), code(link.when)]);
+        }
+    }
     hex(digest)
+}
+
+/// Whether format 1 may hold a wrong count for this problem. Under `goal irredundant` with no
+/// slack in any item, it multiplied the whole count by itself for each component.
+fn is_miscounted_in_format_1(problem: &Problem) -> bool {
+    let has_slack = |item: &Item| matches!(item, Item::Primary { min, max } if min != max);
+    problem.goal == Goal::Irredundant && !problem.matrix.items().iter().any(has_slack)
 }
 
 fn encode(kind: &str, content: &impl Serialize) -> String {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::{Recipe, decode, digits, encode, hex, refusal};
-use crate::matrix::Problem;
+use crate::matrix::{Goal, Problem};
 use crate::query::explain::listing;
 use crate::search::{self, shard::Plan};
 use crate::source::Diagnostic;
@@ -75,6 +75,8 @@ impl Answer {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ShardResult {
     pub matrix: String,
+    /// Format 1 lacks it.
+    pub goal: Option<String>,
     pub shard: Shard,
     pub plan: String,
     /// Under a cost goal, where each shard had to find it first.
@@ -135,6 +137,11 @@ impl ShardResult {
         }
         if self.plan != other.plan || self.optimum != other.optimum {
             return Err("the search was cut up in another way".into());
+        }
+        let is_mixed = self.goal.is_some() != other.goal.is_some();
+        self.goal = self.goal.take().or(other.goal);
+        if is_mixed && self.goal.as_deref() == Some(Goal::Irredundant.name()) {
+            return Err("one is in format 1, which overcounted under `goal irredundant`".into());
         }
         if !self.answer.add(other.answer) {
             return Err("it answers another question".into());

@@ -9,9 +9,10 @@ struct Link {
     next: u32,
 }
 
-struct Lists(Vec<Link>);
+/// Circular, doubly linked lists.
+struct Rings(Vec<Link>);
 
-impl Lists {
+impl Rings {
     fn add_head(&mut self) -> u32 {
         let node = self.0.len() as u32;
         self.0.push(Link {
@@ -82,21 +83,21 @@ enum Change {
 pub struct Links<'a> {
     matrix: &'a Matrix,
     /// One head for each item, then the nodes of each option.
-    columns: Lists,
+    columns: Rings,
     nodes: Vec<(OptionId, Entry)>,
     first_nodes: Vec<u32>,
     /// The items that are still short; the head comes last.
-    open_items: Lists,
+    open_items: Rings,
     /// The options that are not hidden; the head comes last.
-    live_options: Lists,
+    live_options: Rings,
     tallies: Vec<Tally>,
     starved: usize,
     trail: Vec<Change>,
     pub chosen: Vec<OptionId>,
 }
 
-fn list_of(members: impl Iterator<Item = u32>, size: usize) -> Lists {
-    let mut list = Lists(Vec::new());
+fn ring_of(members: impl Iterator<Item = u32>, size: usize) -> Rings {
+    let mut list = Rings(Vec::new());
     for _ in 0..=size {
         list.add_head();
     }
@@ -105,9 +106,9 @@ fn list_of(members: impl Iterator<Item = u32>, size: usize) -> Lists {
 }
 
 impl<'a> Links<'a> {
-    /// The matrix is a `Residual`'s.
+    /// The matrix is a `Reduction`'s.
     pub fn new(matrix: &'a Matrix) -> Self {
-        let mut columns = Lists(Vec::new());
+        let mut columns = Rings(Vec::new());
         let mut tallies = vec![Tally::default(); matrix.item_count()];
         for (tally, item) in tallies.iter_mut().zip(matrix.items()) {
             columns.add_head();
@@ -135,8 +136,8 @@ impl<'a> Links<'a> {
             columns,
             nodes,
             first_nodes,
-            open_items: list_of(short.map(|(item, _)| item), tallies.len()),
-            live_options: list_of(matrix.options(), matrix.option_count()),
+            open_items: ring_of(short.map(|(item, _)| item), tallies.len()),
+            live_options: ring_of(matrix.options(), matrix.option_count()),
             tallies,
             starved: 0,
             trail: Vec::new(),

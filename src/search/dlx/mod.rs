@@ -1,4 +1,8 @@
 //! Dancing links: the plain engine for every feature and goal, and the reference for the others.
+//!
+//! Each node takes an option or leaves it, so the two branches share no cover and miss none. A
+//! branch ends when an item can no longer be met, when a bound rules out its cost, or when a chosen
+//! option has become redundant, which taking more cannot mend. Connections are checked at each cover.
 
 mod links;
 
@@ -6,10 +10,11 @@ use std::ops::ControlFlow;
 
 use links::Links;
 
-use super::residual::Residual;
-use super::{Best, Visitor};
+use super::Settings;
+use super::presolve::{Reduction, UnionFind};
+use super::solutions::{Best, Solutions, Visitor};
 use crate::control::{Control, Stop};
-use crate::matrix::{Cost, Goal, Matrix, OptionId, Problem};
+use crate::matrix::{Connection, Cost, Goal, Literal, Matrix, OptionId, Problem};
 
 /// How many open items one choice looks at, which keeps a deep search linear.
 const ITEMS_SCANNED: usize = 8192;
@@ -33,13 +38,13 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(residual: &'a Residual, goal: Goal) -> Self {
+    fn new(matrix: &'a Matrix, goal: Goal) -> Self {
         Self {
-            matrix: &residual.matrix,
-            links: Links::new(&residual.matrix),
+            matrix,
+            links: Links::new(matrix),
             goal,
             ceiling: Cost::MAX,
-            spare_costs: vec![0; residual.matrix.option_count()],
+            spare_costs: vec![0; matrix.option_count()],
         }
     }
 
@@ -120,10 +125,12 @@ impl<'a> Search<'a> {
         control.progress().engine = "dlx";
         let mut forks: Vec<Fork> = Vec::new();
         let mut nodes = 0;
+        let mut covers = 0.0;
         let outcome = loop {
             nodes += 1;
             if nodes == NODES_BETWEEN_POLLS {
                 control.progress().nodes += std::mem::take(&mut nodes);
+                control.progress().solutions += std::mem::take(&mut covers);
                 if let Err(stop) = control.check() {
                     break Err(stop);
                 }
@@ -135,6 +142,7 @@ impl<'a> Search<'a> {
                     self.decide(option, took);
                     continue;
                 }
+                covers += f64::from(!self.goal.has_cost());
                 if found(&self.links.chosen, &mut self.ceiling).is_break() {
                     break Ok(());
                 }
@@ -150,57 +158,82 @@ impl<'a> Search<'a> {
     }
 }
 
+/// Whether a cover, in increasing order, keeps the connection.
+fn keeps(cover: &[OptionId], connection: &Connection) -> bool {
+    let holds = |condition: Option<Literal>| {
+        condition.is_none_or(|it| cover.binary_search(&it.option).is_ok() == it.chosen)
+    };
+    let is_present = |node: &u32| holds(connection.nodes[*node as usize]);
+    let mut sets = UnionFind::new(connection.nodes.len());
+    for link in &connection.links {
+        if holds(link.when) && link.ends.iter().all(is_present) {
+            sets.join(link.ends[0], link.ends[1]);
+        }
+    }
+    let present = (0..connection.nodes.len() as u32).filter(is_present);
+    !holds(connection.guard) || present.filter(|&node| sets.find(node) == node).count() <= 1
+}
+
+fn is_connected(matrix: &Matrix, cover: &[OptionId]) -> bool {
+    matrix.connections().iter().all(|it| keeps(cover, it))
+}
+
 /// Visits the solutions. Under a cost goal the problem's optimum is known.
 pub fn list(problem: &Problem, control: &Control, visit: &mut Visitor) -> Result<(), Stop> {
-    let Some(residual) = Residual::new(problem) else {
+    let Some((reduction, needed)) = Reduction::with_needed(problem) else {
         return Ok(());
     };
-    let mut search = Search::new(&residual, problem.goal);
-    for &option in &residual.required {
+    let mut search = Search::new(&reduction.inner, problem.goal);
+    for option in needed {
         if !search.links.live_options().any(|live| live == option) {
             return Ok(());
         }
         search.links.choose(option);
     }
     if let Some(optimum) = problem.optimum {
-        let fixed_cost = problem.matrix.total_cost(&residual.fixed);
-        search.ceiling = problem.goal.sign() * (optimum - fixed_cost);
+        let settled_cost = problem.matrix.total_cost(&reduction.taken);
+        search.ceiling = problem.goal.sign() * (optimum - settled_cost);
     }
     let mut cover = Vec::new();
     search.run(control, |chosen, _| {
-        residual.lift_into(chosen, &mut cover);
-        visit(&cover)
+        reduction.lift_into(chosen.iter().copied(), &mut cover);
+        match is_connected(&problem.matrix, &cover) {
+            true => visit(&cover),
+            false => ControlFlow::Continue(()),
+        }
     })
 }
 
-/// Counts by listing.
-pub fn count(problem: &Problem, control: &Control) -> Result<u128, Stop> {
-    const REPORTED: u128 = 64;
-    let mut count = 0u128;
-    list(problem, control, &mut |_| {
-        count += 1;
-        if count.is_multiple_of(REPORTED) {
-            control.progress().solutions += REPORTED as f64;
-        }
-        ControlFlow::Continue(())
-    })?;
-    Ok(count)
+pub fn solutions(problem: Problem) -> Box<dyn Solutions> {
+    Box::new(DancingLinks(problem))
+}
+
+struct DancingLinks(Problem);
+
+impl Solutions for DancingLinks {
+    fn list(&self, settings: &Settings, _: Option<u64>, visit: &mut Visitor) -> Result<(), Stop> {
+        list(&self.0, &settings.control, visit)
+    }
 }
 
 /// Branch and bound.
 pub fn optimise(problem: &Problem, control: &Control) -> Best {
-    let Some(residual) = Residual::new(problem) else {
+    let Some(reduction) = Reduction::new(problem) else {
         return Best::default();
     };
-    let (matrix, sign) = (&problem.matrix, problem.goal.sign());
-    let mut search = Search::new(&residual, problem.goal);
-    let root_bound = sign * search.lower_bound() + matrix.total_cost(&residual.fixed);
+    let matrix = &problem.matrix;
+    let sign = problem.goal.sign();
+    let mut search = Search::new(&reduction.inner, problem.goal);
+    let root_bound = sign * search.lower_bound() + matrix.total_cost(&reduction.taken);
     control.progress().bound = Some(root_bound);
     let mut cover = None;
     let outcome = search.run(control, |chosen, ceiling| {
-        *ceiling = sign * residual.matrix.total_cost(chosen) - 1;
-        let lifted = cover.insert(residual.lift(chosen));
-        control.progress().best = Some(matrix.total_cost(lifted));
+        let lifted = reduction.lift(chosen);
+        if is_connected(matrix, &lifted) {
+            *ceiling = sign * reduction.inner.total_cost(chosen) - 1;
+            control.progress().best = Some(matrix.total_cost(&lifted));
+            cover = Some(lifted);
+        }
         ControlFlow::Continue(())
     });
     let bound = match outcome {

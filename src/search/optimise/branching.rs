@@ -1,7 +1,9 @@
-//! Picks the option to branch on, by how far each has raised the bound before.
+//! Picks the option to branch on by pseudo-costs: how far each has raised the bound before.
+//!
+//! An option with no record yet is tried for a few pivots on each side (strong branching).
 
-use super::meter::Meter;
 use super::simplex::Simplex;
+use crate::control::Budget;
 use crate::matrix::OptionId;
 
 const WHOLE: f64 = 1e-6;
@@ -24,12 +26,12 @@ impl Record {
 }
 
 #[derive(Clone)]
-pub struct Brancher {
+pub struct PseudoCosts {
     records: Vec<Record>,
     overall: Record,
 }
 
-impl Brancher {
+impl PseudoCosts {
     pub fn new(options: usize) -> Self {
         Self {
             records: vec![Record::default(); options],
@@ -55,7 +57,7 @@ impl Brancher {
         usage: &[f64],
         cutoff: f64,
         may_probe: bool,
-        meter: &mut Meter,
+        budget: &mut Budget,
     ) -> Option<OptionId> {
         let floor = 1e-6 * self.overall.mean(1).unwrap_or(1.0).max(1e-9);
         let merit = |[down, up]: [f64; 2]| down.max(floor) * up.max(floor);
@@ -77,12 +79,13 @@ impl Brancher {
                 .map(foreseen),
         );
         candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
-        meter.charge(2 * usage.len() + 40 * candidates.len());
-        let (mut best, mut misses) = (None::<(f64, usize)>, 0);
+        budget.charge(2 * usage.len() + 40 * candidates.len());
+        let mut best = None::<(f64, usize)>;
+        let mut misses = 0;
         for (mut score, option) in candidates {
             let [left, taken] = self.records[option].counts;
             if may_probe && left.min(taken) < 1.0 {
-                let rises = simplex.probe(option as OptionId, PIVOTS_PER_PROBE, cutoff, meter);
+                let rises = simplex.probe(option as OptionId, PIVOTS_PER_PROBE, cutoff, budget);
                 [false, true].into_iter().for_each(|take| {
                     self.learn(
                         option as OptionId,
@@ -95,7 +98,8 @@ impl Brancher {
             }
             misses += 1;
             if best.is_none_or(|best| score > best.0) {
-                (best, misses) = (Some((score, option)), 0);
+                best = Some((score, option));
+                misses = 0;
             }
             if misses >= MOST_MISSES {
                 break;

@@ -5,11 +5,10 @@
 
 use num_integer::Integer;
 
-use super::domain::{Decision, Domain};
-use super::program::{Program, Range};
 use crate::matrix::Cost;
+use crate::search::linear::{Decision, Domain, LinearForm, Range};
 
-/// The fixed-point unit for a program and its excerpts.
+/// The fixed-point unit for a form and its reductions.
 #[derive(Clone, Copy, Debug)]
 pub struct Scale {
     /// Costs are shifted left by this, or right and rounded down if it is negative.
@@ -19,13 +18,13 @@ pub struct Scale {
 }
 
 impl Scale {
-    pub fn new(program: &Program) -> Self {
-        let total = program.greatest_cost() - program.least_cost();
+    pub fn new(form: &LinearForm) -> Self {
+        let total = form.greatest_cost() - form.least_cost();
         let bits = (Cost::BITS - total.leading_zeros()) as i32;
         let common = |a: Cost, b: &Cost| if a == 1 { 1 } else { a.gcd(b) };
         Self {
             shift: (100 - bits).min(40),
-            granule: program.costs.iter().fold(0, common).max(1),
+            granule: form.costs.iter().fold(0, common).max(1),
         }
     }
 
@@ -64,23 +63,23 @@ pub struct Certificate {
 }
 
 impl Certificate {
-    pub fn new(program: &Program, domain: &Domain, scale: Scale, prices: &[f64]) -> Self {
-        let costs = program.costs.iter().map(|&cost| scale.fine(cost));
-        Self::with_costs(program, domain, scale, prices, costs.collect())
+    pub fn new(form: &LinearForm, domain: &Domain, scale: Scale, prices: &[f64]) -> Self {
+        let costs = form.costs.iter().map(|&cost| scale.fine(cost));
+        Self::with_costs(form, domain, scale, prices, costs.collect())
     }
 
     /// Whether the prices, none above 1, prove that the domain holds no cover at all.
-    pub fn refutes(program: &Program, domain: &Domain, prices: &[f64]) -> bool {
+    pub fn refutes(form: &LinearForm, domain: &Domain, prices: &[f64]) -> bool {
         let scale = Scale {
             shift: 80,
             granule: 1,
         };
-        let costs = vec![0; program.option_count()];
-        Self::with_costs(program, domain, scale, prices, costs).floor > 0
+        let costs = vec![0; form.option_count()];
+        Self::with_costs(form, domain, scale, prices, costs).floor > 0
     }
 
     fn with_costs(
-        program: &Program,
+        form: &LinearForm,
         domain: &Domain,
         scale: Scale,
         prices: &[f64],
@@ -88,10 +87,10 @@ impl Certificate {
     ) -> Self {
         let unit = f64::from_bits(((1023 + scale.shift) as u64) << 52);
         // With no item worth more than this, no sum can overflow.
-        let most_worth = (1u128 << 122) as f64 / (program.item_count() + 1) as f64;
+        let most_worth = (1u128 << 122) as f64 / (form.item_count() + 1) as f64;
         let mut floor = 0;
-        let mut exact = vec![0; program.item_count()];
-        for ((item, demand), &price) in (0..).zip(&program.demands).zip(prices) {
+        let mut exact = vec![0; form.item_count()];
+        for ((item, demand), &price) in (0..).zip(&form.demands).zip(prices) {
             if price == 0.0 {
                 continue;
             }
@@ -99,7 +98,7 @@ impl Certificate {
             let price = (price * unit).clamp(-limit, limit) as i128;
             exact[item as usize] = price;
             floor += price * i128::from(if price > 0 { demand.min } else { demand.max });
-            for (option, weight) in program.options_of.entries(item) {
+            for (option, weight) in form.options_of.weights(item) {
                 reduced[option as usize] -= match weight {
                     1 => price,
                     _ => price * i128::from(weight),
@@ -126,14 +125,14 @@ impl Certificate {
     }
 
     /// What a cover within `ceiling` may spend above the floor.
-    fn gap(&self, program: &Program, ceiling: Cost) -> i128 {
-        let ceiling = ceiling.clamp(program.least_cost() - 1, program.greatest_cost());
+    fn gap(&self, form: &LinearForm, ceiling: Cost) -> i128 {
+        let ceiling = ceiling.clamp(form.least_cost() - 1, form.greatest_cost());
         self.scale.fine(self.scale.round_down(ceiling)) - self.floor
     }
 
     /// What every cover within `ceiling` does. `domain` is the one that this was made with.
-    pub fn forced(&self, program: &Program, domain: &Domain, ceiling: Cost) -> Vec<Decision> {
-        let gap = self.gap(program, ceiling);
+    pub fn forced(&self, form: &LinearForm, domain: &Domain, ceiling: Cost) -> Vec<Decision> {
+        let gap = self.gap(form, ceiling);
         let costs = (0..).zip(&self.reduced);
         let forced = costs.filter(|&(option, cost)| cost.abs() > gap && domain.is_free(option));
         forced.map(|(option, &cost)| (option, cost < 0)).collect()
@@ -144,12 +143,12 @@ impl Certificate {
     /// `domain` has taken in `forced`, and `settled` is how long its trail was before.
     pub fn face(
         &self,
-        program: &Program,
+        form: &LinearForm,
         domain: &Domain,
         settled: usize,
         ceiling: Cost,
     ) -> Option<Vec<Range>> {
-        let gap = self.gap(program, ceiling);
+        let gap = self.gap(form, ceiling);
         if self.scale.shift < 0 || gap < 0 {
             return None;
         }
@@ -159,9 +158,9 @@ impl Certificate {
             let cost = self.reduced[option as usize];
             spare -= if take { cost.max(0) } else { (-cost).max(0) };
         }
-        let free = program.options().filter(|&option| domain.is_free(option));
+        let free = form.options().filter(|&option| domain.is_free(option));
         spare -= free.map(|id| self.reduced[id as usize].abs()).sum::<i128>();
-        let mut ranges = program.ranges();
+        let mut ranges = form.ranges();
         for ((item, &price), (min, max)) in (0..).zip(&self.prices).zip(&mut ranges) {
             let (total, potential) = domain.reach(item);
             if spare <= 0 {

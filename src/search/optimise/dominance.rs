@@ -1,19 +1,22 @@
 //! Items that others imply, and options that others can stand in for.
+//!
+//! An implied item adds nothing to the constraints. A dominated option can be swapped for its rival
+//! in any cover at no loss. Each rule gives up when its budget is spent, which only leaves more.
 
-use super::meter::Meter;
-use super::program::{Program, Range};
 use super::reduce::Keep;
+use crate::control::Budget;
 use crate::control::Control;
 use crate::matrix::{Cost, ItemId, OptionId};
+use crate::search::linear::{LinearForm, Range};
 
 /// The range of an item that asks for nothing.
 const ANYTHING: Range = (0, i64::MAX);
 
-/// Each rule gives up after this many comparisons for each entry of the program.
+/// Each rule gives up after this many comparisons for each entry of the form.
 const EFFORT: usize = 24;
 
-fn meter<'a>(program: &Program, control: &'a Control) -> Meter<'a> {
-    Meter::new((EFFORT * program.size() + 50_000) as u64, control)
+fn budget<'a>(form: &LinearForm, control: &'a Control) -> Budget<'a> {
+    Budget::new((EFFORT * form.size() + 50_000) as u64, control)
 }
 
 /// A subset's signature has no bit that its superset's lacks.
@@ -38,24 +41,25 @@ fn is_subset(small: &[u32], mut large: &[u32]) -> bool {
 
 /// Opens the range of each item that another implies, and returns the options ruled out on the way.
 pub fn drop_implied_items(
-    program: &Program,
+    form: &LinearForm,
     ranges: &mut [Range],
     control: &Control,
 ) -> Vec<OptionId> {
-    let options = |item: ItemId| program.options_of.ids(item);
-    let is_plain = |item: ItemId| program.demand(item).heaviest == 1;
-    let signatures = program
+    let options = |item: ItemId| form.options_of.ids(item);
+    let is_plain = |item: ItemId| form.demand(item).heaviest == 1;
+    let signatures = form
         .items()
         .map(|id| signature(options(id).iter().copied()));
     let signatures: Vec<u128> = signatures.collect();
-    let mut order: Vec<ItemId> = program.items().filter(|&item| is_plain(item)).collect();
+    let mut order: Vec<ItemId> = form.items().filter(|&item| is_plain(item)).collect();
     order.sort_by_key(|&item| options(item).len());
-    let (mut left, mut meter) = (Vec::new(), meter(program, control));
+    let mut left = Vec::new();
+    let mut budget = budget(form, control);
     for inner in order {
         if ranges[inner as usize] == ANYTHING {
             continue;
         }
-        let neighbours = options(inner).iter().map(|&id| program.items_of.ids(id));
+        let neighbours = options(inner).iter().map(|&id| form.items_of.ids(id));
         let candidates = neighbours.min_by_key(|items| items.len());
         for &outer in candidates.unwrap_or_default() {
             if signatures[inner as usize] & !signatures[outer as usize] != 0
@@ -66,33 +70,34 @@ pub fn drop_implied_items(
             {
                 continue;
             }
-            let (small, large) = (program.demand(inner), program.demand(outer));
+            let small = form.demand(inner);
+            let large = form.demand(outer);
             let implies_outer = !large.has_ceiling() && large.min <= small.min;
             let implies_inner = small.min == 0 && small.max >= large.max;
             let fills_outer = small.min >= large.max;
             if !(implies_outer || implies_inner || fills_outer) {
                 continue;
             }
-            meter.charge(4);
+            budget.charge(4);
             if !is_subset(options(inner), options(outer)) {
                 continue;
             }
-            meter.charge(options(inner).len());
+            budget.charge(options(inner).len());
             if implies_outer {
                 ranges[outer as usize] = ANYTHING;
             } else if implies_inner {
                 ranges[inner as usize] = ANYTHING;
                 break;
             } else if options(outer).len() > options(inner).len() {
-                meter.charge(options(outer).len());
+                budget.charge(options(outer).len());
                 let outside = |id: &&u32| options(inner).binary_search(id).is_err();
                 left.extend(options(outer).iter().filter(outside));
             } else if small.max <= large.max && large.min <= small.min {
                 ranges[outer as usize] = ANYTHING;
             }
         }
-        meter.charge(candidates.map_or(0, <[u32]>::len));
-        if meter.is_spent() {
+        budget.charge(candidates.map_or(0, <[u32]>::len));
+        if budget.is_spent() {
             break;
         }
     }
@@ -100,69 +105,69 @@ pub fn drop_implied_items(
 }
 
 /// Options that cost more than covering each of their items by its cheapest harmless option.
-pub fn overpriced_options(program: &Program) -> Vec<OptionId> {
-    let mut cheapest: Vec<Cost> = (program.demands.iter())
+pub fn overpriced_options(form: &LinearForm) -> Vec<OptionId> {
+    let mut cheapest: Vec<Cost> = (form.demands.iter())
         .map(|demand| if demand.min == 0 { 0 } else { Cost::MAX })
         .collect();
-    for option in program.options() {
-        let items = program.items_of.ids(option);
-        if !items.iter().any(|&item| program.demand(item).has_ceiling()) {
-            for &item in items.iter().filter(|&&item| program.demand(item).min == 1) {
+    for option in form.options() {
+        let items = form.items_of.ids(option);
+        if !items.iter().any(|&item| form.demand(item).has_ceiling()) {
+            for &item in items.iter().filter(|&&item| form.demand(item).min == 1) {
                 let least = &mut cheapest[item as usize];
-                *least = program.cost(option).max(0).min(*least);
+                *least = form.cost(option).max(0).min(*least);
             }
         }
     }
     let is_overpriced = |&option: &OptionId| {
-        let mut prices = program.items_of.ids(option).iter();
-        let cost = program.cost(option);
+        let mut prices = form.items_of.ids(option).iter();
+        let cost = form.cost(option);
         let rest = |rest: Cost, &item: &u32| {
             let price = cheapest[item as usize];
             (price < rest).then(|| rest - price)
         };
         cost > 0 && prices.try_fold(cost, rest).is_some()
     };
-    program.options().filter(is_overpriced).collect()
+    form.options().filter(is_overpriced).collect()
 }
 
 /// Options for which a rival covers as much, crowds no more and costs no more.
 ///
 /// Items that `ranges` has opened are ignored.
 pub fn dominated_options(
-    program: &Program,
+    form: &LinearForm,
     ranges: &[Range],
     keep: Keep,
     control: &Control,
 ) -> Vec<OptionId> {
     let is_needed = |item: &u32| ranges[*item as usize].0 > 0;
-    let is_capped = |item: &u32| ranges[*item as usize].1 < program.demand(*item).supply;
-    let items = |option: OptionId| program.items_of.ids(option).iter().copied();
-    let needed = program
+    let is_capped = |item: &u32| ranges[*item as usize].1 < form.demand(*item).supply;
+    let items = |option: OptionId| form.items_of.ids(option).iter().copied();
+    let needed = form
         .options()
         .map(|id| signature(items(id).filter(is_needed)));
     let needed: Vec<u128> = needed.collect();
     // The weights of the option under test.
-    let mut weights = vec![0; program.item_count()];
-    let mut is_left = vec![false; program.option_count()];
-    let mut meter = meter(program, control);
-    for option in program.options() {
+    let mut weights = vec![0; form.item_count()];
+    let mut is_left = vec![false; form.option_count()];
+    let mut budget = budget(form, control);
+    for option in form.options() {
         // Were both chosen, the option must be one that can be dropped.
         let is_spare = items(option).all(|item| ranges[item as usize].0 <= 1);
-        let may_drop = is_spare && keep.allows(program.cost(option));
+        let may_drop = is_spare && keep.allows(form.cost(option));
         let excludes_rivals = items(option).any(|item| ranges[item as usize] == (1, 1));
         let columns = items(option).filter(is_needed);
-        let columns = columns.map(|item| program.options_of.ids(item));
+        let columns = columns.map(|item| form.options_of.ids(item));
         let rivals = columns.min_by_key(|rivals| rivals.len());
         let (true, Some(rivals)) = (may_drop || excludes_rivals, rivals) else {
             continue;
         };
-        for (item, weight) in program.items_of.entries(option) {
+        for (item, weight) in form.items_of.weights(option) {
             weights[item as usize] = weight;
         }
         let wanted = items(option).filter(is_needed).count();
         let stands_in = |rival: OptionId| {
             let mut met = 0;
-            for (item, weight) in program.items_of.entries(rival) {
+            for (item, weight) in form.items_of.weights(rival) {
                 let own = weights[item as usize];
                 if weight > own && is_capped(&item) {
                     return false;
@@ -175,18 +180,18 @@ pub fn dominated_options(
             needed[option as usize] & !needed[rival as usize] == 0
                 && rival != option
                 && !is_left[rival as usize]
-                && keep.allows(program.cost(option) - program.cost(rival))
+                && keep.allows(form.cost(option) - form.cost(rival))
                 && {
-                    meter.charge(program.items_of.ids(rival).len());
+                    budget.charge(form.items_of.ids(rival).len());
                     stands_in(rival)
                 }
         });
         items(option).for_each(|item| weights[item as usize] = 0);
-        meter.charge(rivals.len());
-        if meter.is_spent() {
+        budget.charge(rivals.len());
+        if budget.is_spent() {
             break;
         }
     }
-    let left = program.options().filter(|&option| is_left[option as usize]);
+    let left = form.options().filter(|&option| is_left[option as usize]);
     left.collect()
 }

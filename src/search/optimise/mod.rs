@@ -1,276 +1,147 @@
 //! The best cover under a cost goal, its proof, and all the covers that tie with it.
+//!
+//! The matrix becomes a linear form, which `reduce` shrinks. Each of its components then gets a
+//! `portfolio` of workers. Costs add up across components, and so do their bounds.
 
 mod branching;
 mod certificate;
-mod construct;
-mod contest;
-mod domain;
 mod dominance;
-mod encode;
-mod excerpt;
-mod linear_tree;
-mod meter;
-mod neighbourhood;
-mod priced_tree;
-mod program;
+mod greedy;
+mod lagrangian_tree;
+mod portfolio;
 mod reduce;
-mod relax;
+mod relaxation;
 mod simplex;
+mod simplex_tree;
 mod ties;
-mod tree;
-mod tuning;
-mod weighting;
+mod workers;
 
-use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use num_bigint::BigUint;
-pub use tuning::Reductions;
+pub use ties::ties;
 
-use self::contest::Contest;
-use self::domain::Domain;
-use self::encode::Encoding;
-use self::excerpt::Excerpt;
+use self::portfolio::Portfolio;
 use self::reduce::{Keep, reduce};
-use super::residual::Residual;
-use super::{Best, Settings, Suffices, Visitor, parts, refute};
-use crate::control::Stop;
-use crate::matrix::{Cost, Goal, Matrix, OptionId, Problem};
+use super::Settings;
+use super::linear::{Domain, Encoding, LinearForm};
+use super::parallel::{in_parallel, threads_for};
+use super::presolve::{Reduction, components};
+use super::refute::Refuter;
+use super::solutions::{Best, Cover, Suffices};
+use crate::control::{MILLISECOND, Work};
+use crate::matrix::{Cost, Matrix, Problem};
+
+/// The least that a round of one portfolio costs.
+const WORK_PER_ROUND: Work = 20_000;
 
 pub fn best(problem: &Problem, settings: &Settings, suffices: &Suffices) -> Best {
-    let Some(residual) = Residual::new(problem) else {
+    let Some(settled) = Reduction::new(problem) else {
         return Best::default();
     };
-    let fixed = problem.matrix.total_cost(&residual.fixed);
-    let best = best_of(&residual.matrix, problem.goal, fixed, settings, suffices);
-    Best {
-        cover: best.cover.map(|cover| residual.lift(&cover)),
-        ..best
-    }
+    let settled_cost = problem.matrix.total_cost(&settled.taken);
+    let mut best = best_of(
+        &settled.inner,
+        problem.goal.sign(),
+        settled_cost,
+        settings,
+        suffices,
+    );
+    best.cover = best.cover.map(|cover| settled.lift(&cover));
+    best
 }
 
-/// The best cover of a residual's matrix. Bounds, and costs in the progress, include `fixed`.
+/// The cover of a reduction's matrix whose cost times `sign` is least. Bounds, and costs in the
+/// progress, include `settled_cost`.
 fn best_of(
     matrix: &Matrix,
-    goal: Goal,
-    fixed: Cost,
+    sign: Cost,
+    settled_cost: Cost,
     settings: &Settings,
     suffices: &Suffices,
 ) -> Best {
-    let (control, sign) = (&settings.control, goal.sign());
+    let control = &settings.control;
     control.progress().engine = "branch and bound";
     let encoding = Encoding::new(matrix, sign);
     let Ok(rest) = reduce(
-        &encoding.program,
-        Domain::new(&encoding.program),
+        &encoding.form,
+        Domain::new(&encoding.form),
         Keep::One,
-        settings.tuning.reductions,
-        control,
+        settings,
     ) else {
         return Best::default();
     };
-    if rest
-        .program
-        .demands
-        .iter()
-        .any(|demand| demand.min > demand.max)
-    {
+    let form = &rest.inner;
+    if form.demands.iter().any(|demand| demand.min > demand.max) {
         return Best::default();
     }
-    let parts = if settings.tuning.parts {
-        Excerpt::parts(&rest.program)
-    } else {
-        vec![Excerpt::whole(&rest.program)]
+    let components = components(&form.items_of, form.item_count(), settings).into_iter();
+    let parts = Vec::from_iter(components.map(|options| form.component(options).map(Arc::new)));
+    let start = |part: &Reduction<Arc<LinearForm>>| {
+        Portfolio::new(part.inner.clone(), None, settings.seed, settings)
     };
-    let mut contests = Vec::from_iter(
-        parts
+    let mut portfolios = Vec::from_iter(parts.iter().map(start));
+    let offset = encoding.form.total_cost(&rest.taken);
+    let total = |cost: Cost| settled_cost + sign * (offset + cost);
+    let bound = |portfolios: &[Portfolio]| total(portfolios.iter().map(Portfolio::bound).sum());
+    let mut refuter = Refuter::new(matrix);
+    let nodes = control.progress().nodes;
+    let mut stop = None;
+    while play_round(&mut portfolios, settings) {
+        let cost = portfolios
             .iter()
-            .map(|part| Contest::new(part.program.clone(), None, settings.seed)),
-    );
-    let total = |costs: Cost| fixed + sign * (rest.offset + costs);
-    let (mut doubt, nodes) = (refute::Doubt::new(matrix), control.progress().nodes);
-    let stop = loop {
-        let mut open = Vec::from_iter(contests.iter_mut().filter(|contest| !contest.is_over()));
-        if open.is_empty() {
-            break None;
-        }
-        // A round takes the parts that have had least, so that all get a cover early.
-        let turn = open.iter().map(|contest| contest.work).min().unwrap_or(0) * 2 + 1_000_000;
-        open.retain(|contest| contest.work <= turn);
-        let (outer, inner) = (
-            meter::threads_for(
-                turn.min(20_000) * open.len() as u64 + turn / 4,
-                settings.threads,
-            ),
-            (settings.threads / open.len()).max(1),
-        );
-        super::parallel::in_parallel(&mut open, outer, |contest| contest.round(settings, inner));
-        let best = contests
-            .iter()
-            .map(Contest::best_cost)
-            .sum::<Option<Cost>>();
-        if best.is_none()
-            && (contests
-                .iter()
-                .any(|contest| contest.is_over() && contest.best.is_none())
-                || doubt.is_proved(matrix, control))
-        {
+            .map(Portfolio::best_cost)
+            .sum::<Option<Cost>>()
+            .map(total);
+        let work = portfolios.iter().map(Portfolio::work).sum();
+        let has_failed = |portfolio: &Portfolio| portfolio.is_over() && portfolio.best().is_none();
+        if cost.is_none() && (portfolios.iter().any(has_failed) || refuter.refutes(work, control)) {
             return Best::default();
         }
         let mut progress = control.progress();
-        progress.nodes = nodes + contests.iter().map(Contest::nodes).sum::<u64>();
-        (progress.best, progress.bound) = (
-            best.map(total),
-            Some(total(contests.iter().map(Contest::bound).sum())),
-        );
-        let is_enough = progress
-            .best
-            .zip(progress.bound)
-            .is_some_and(|(cost, bound)| suffices(cost, bound));
-        if let Some(stop) = control.check().err().or(is_enough.then_some(Stop::Timeout)) {
-            break Some(stop).filter(|_| !contests.iter().all(Contest::is_over));
+        progress.nodes = nodes
+            + portfolios
+                .iter()
+                .map(|portfolio| portfolio.nodes)
+                .sum::<u64>();
+        progress.best = cost;
+        progress.bound = Some(bound(&portfolios));
+        stop = control
+            .check()
+            .err()
+            .filter(|_| !portfolios.iter().all(Portfolio::is_over));
+        if stop.is_some() || cost.is_some_and(|cost| suffices(cost, bound(&portfolios))) {
+            break;
         }
-    };
+    }
     let covers = parts
         .iter()
-        .zip(&contests)
-        .map(|(part, contest)| Some(part.lift(contest.best.as_ref()?)));
-    let cover = covers.collect::<Option<Vec<_>>>().map(|covers| {
-        let mut cover = rest.lift(&covers.concat());
-        encoding.drop_switches(&mut cover);
-        cover
-    });
+        .zip(&portfolios)
+        .map(|(part, it)| Some(part.lift(it.best()?)));
+    let cover = covers.collect::<Option<Vec<Cover>>>();
+    let cover = cover.map(|covers| encoding.without_switches(rest.lift(&covers.concat())));
     Best {
-        bound: (cover.is_some() || stop.is_some())
-            .then(|| total(contests.iter().map(Contest::bound).sum())),
+        bound: (cover.is_some() || stop.is_some()).then(|| bound(&portfolios)),
         cover,
         stop,
     }
 }
 
-/// The independent parts of a problem whose optimum is known.
-struct Tied {
-    residual: Residual,
-    sign: Cost,
-    groups: Vec<Vec<OptionId>>,
-    /// Each part's signed optimum, held by its first option.
-    optima: Vec<Cost>,
-}
-
-impl Tied {
-    /// `None` if no cover is as good as the optimum.
-    fn new(problem: &Problem, settings: &Settings) -> Result<Option<Self>, Stop> {
-        let (Some(residual), Some(optimum)) = (Residual::new(problem), problem.optimum) else {
-            return Ok(None);
-        };
-        let (matrix, sign) = (&residual.matrix, problem.goal.sign());
-        let groups = if settings.tuning.parts || matrix.option_count() == 0 {
-            parts::groups(matrix)
-        } else {
-            vec![matrix.options().collect()]
-        };
-        let (mut optima, mut spare) = (
-            vec![0; matrix.option_count()],
-            sign * (optimum - problem.matrix.total_cost(&residual.fixed)),
-        );
-        let quiet = settings.unwatched();
-        for (at, group) in groups.iter().enumerate() {
-            let own = match at + 1 == groups.len() {
-                true => spare,
-                false => match best_of(
-                    &parts::extract(matrix, group.clone()).matrix,
-                    problem.goal,
-                    0,
-                    &quiet,
-                    &|_, _| false,
-                ) {
-                    Best {
-                        stop: Some(stop), ..
-                    } => return Err(stop),
-                    Best {
-                        bound: Some(cost), ..
-                    } => sign * cost,
-                    _ => return Ok(None),
-                },
-            };
-            (optima[group[0] as usize], spare) = (own, spare - own);
-        }
-        Ok((spare == 0).then_some(Self {
-            residual,
-            sign,
-            groups,
-            optima,
-        }))
-    }
-
-    fn walk(
-        &self,
-        part: &Residual,
-        settings: &Settings,
-        leaf: &mut ties::Leaf,
-    ) -> Result<(), Stop> {
-        ties::walk(
-            &part.matrix,
-            self.sign,
-            part.origin
-                .iter()
-                .map(|&option| self.optima[option as usize])
-                .sum(),
-            settings,
-            leaf,
-        )
-    }
-}
-
-pub fn list(
-    problem: &Problem,
-    settings: &Settings,
-    limit: Option<u64>,
-    visit: &mut Visitor,
-) -> Result<(), Stop> {
-    let Some(tied) = Tied::new(problem, settings)? else {
-        return Ok(());
+/// Gives a round to the portfolios that have had least, so that all get a cover early. False once
+/// all are over.
+fn play_round(portfolios: &mut [Portfolio], settings: &Settings) -> bool {
+    let mut open = Vec::from_iter(portfolios.iter_mut().filter(|it| !it.is_over()));
+    let Some(least) = open.iter().map(|portfolio| portfolio.work()).min() else {
+        return false;
     };
-    let inner = settings.unwatched();
-    parts::list_product(
-        &tied.residual,
-        tied.groups.clone(),
-        limit,
-        &settings.control,
-        visit,
-        &mut |part, limit, visit| {
-            tied.walk(part, settings, &mut |face, lift| {
-                let mut flow = ControlFlow::Continue(());
-                // The visitor breaks at the limit. Passing it on only says that not all are wanted.
-                super::list(face, &inner, limit.map(|_| u64::MAX), &mut |cover| {
-                    flow = visit(&lift(cover));
-                    settings.control.progress().solutions += 1.0;
-                    flow
-                })?;
-                Ok(flow)
-            })
-        },
-    )
-}
-
-pub fn count(problem: &Problem, settings: &Settings) -> Result<BigUint, Stop> {
-    let Some(tied) = Tied::new(problem, settings)? else {
-        return Ok(BigUint::ZERO);
-    };
-    let inner = settings.unwatched();
-    tied.groups
-        .iter()
-        .try_fold(BigUint::from(1u8), |product, group| {
-            let mut count = BigUint::ZERO;
-            tied.walk(
-                &parts::extract(&tied.residual.matrix, group.clone()),
-                settings,
-                &mut |face, _| {
-                    count += super::count(face, &inner)?;
-                    settings.control.progress().solutions =
-                        num_traits::ToPrimitive::to_f64(&count).unwrap_or(f64::MAX);
-                    Ok(ControlFlow::Continue(()))
-                },
-            )?;
-            Ok(product * count)
-        })
+    let turn = 2 * least + MILLISECOND;
+    open.retain(|portfolio| portfolio.work() <= turn);
+    let outer = threads_for(
+        WORK_PER_ROUND * open.len() as Work + turn / 4,
+        settings.threads,
+    );
+    let inner = (settings.threads / open.len()).max(1);
+    in_parallel(&mut open, outer, &settings.control, |it| {
+        it.round(settings, inner)
+    });
+    true
 }

@@ -1,133 +1,230 @@
-//! Walks all the covers that cost the optimum.
+//! All the covers that cost the optimum.
+//!
+//! Branch and bound runs with the optimum as its ceiling. Once costs no longer tell a node's
+//! covers apart, the node is a face: a problem with no costs, whose covers are just the ties below
+//! it. Faces are disjoint, and the engines for all covers list, count or sample each.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::certificate::Scale;
-use super::domain::Domain;
-use super::encode::{Encoding, to_matrix};
-use super::excerpt::Excerpt;
-use super::linear_tree::{Lane, Visit};
-use super::meter::Meter;
-use super::program::Program;
+use fastrand::Rng;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::best_of;
+use super::certificate::{Certificate, Scale};
 use super::reduce::{Keep, reduce};
-use crate::control::Stop;
-use crate::matrix::{Cost, Entry, Goal, Item, Matrix, OptionId, Problem};
-use crate::search::Settings;
+use super::simplex_tree::{SimplexTree, Visit};
+use crate::control::{Budget, Stop};
+use crate::matrix::{Cost, Goal, Matrix, OptionId, Problem};
+use crate::search::linear::{Domain, Encoding, LinearForm};
+use crate::search::presolve::Reduction;
+use crate::search::product::Product;
+use crate::search::solutions::{Cover, Solutions, Visitor, falling_order, positions};
+use crate::search::{Settings, covers};
 
 /// With room for no more options than this, trying them all beats any bound.
 const FEW_OPTIONS: Cost = 4;
+/// The cost then becomes an item, if its ceiling is below what the bit-parallel engine can hold.
+const MOST_GRANULES: Cost = 100;
 
-/// A set of best covers: all the covers of a problem with no costs, and the way back from each.
-pub type Leaf<'a> = dyn FnMut(&Problem, &dyn Fn(&[OptionId]) -> Vec<OptionId>) -> Result<ControlFlow<()>, Stop>
-    + 'a;
-
-/// The matrix of a program, with one more item that holds its cost within `ceiling`.
-fn with_budget(program: &Program, ceiling: Cost, granule: Cost) -> Option<Matrix> {
-    let cheapest = *program.costs.iter().min().filter(|&&cost| cost > 0)?;
-    ((0..=FEW_OPTIONS * cheapest).contains(&ceiling) && ceiling / granule < 100).then_some(())?;
-    let (plain, mut matrix) = (to_matrix(program), Matrix::default());
-    plain
-        .items()
-        .iter()
-        .for_each(|&item| _ = matrix.add_item(item));
-    let budget = matrix.add_item(Item::Primary {
-        min: 0,
-        max: (ceiling / granule) as u64,
-    });
-    for option in plain.options() {
-        matrix.add_option(
-            plain.entries(option).chain([Entry::weighted(
-                budget,
-                (program.cost(option) / granule).min(100) as u64,
-            )]),
-            1,
-        );
+/// For a problem whose optimum is known. `None` if no cover is that good.
+pub fn ties(problem: &Problem, settings: &Settings) -> Result<Option<Product>, Stop> {
+    let (Some(whole), Some(optimum)) = (Reduction::new(problem), problem.optimum) else {
+        return Ok(None);
+    };
+    let goal = problem.goal;
+    let mut spare = optimum - problem.matrix.total_cost(&whole.taken);
+    let product = Product::new(whole, |part| Box::new(Ties(part)), settings);
+    let matrix = &product.whole().inner;
+    // Each component's optimum is held by its first option. The last has what the others leave.
+    let mut optima = vec![0; matrix.option_count()];
+    let Some((last, others)) = product.components().split_last() else {
+        return Ok((spare == 0).then_some(product));
+    };
+    for options in others {
+        let part = Reduction::of_components(matrix, options).inner;
+        let best = best_of(&part, goal.sign(), 0, &settings.unwatched(), &|_, _| false);
+        let Some(own) = best.stop.map_or(Ok(best.bound), Err)? else {
+            return Ok(None);
+        };
+        optima[options[0] as usize] = own;
+        spare -= own;
     }
-    Some(matrix)
+    optima[last[0] as usize] = spare;
+    Ok(Some(product.posed(move |part, options| {
+        part.goal = goal;
+        part.optimum = Some(options.iter().map(|&it| optima[it as usize]).sum());
+    })))
 }
 
-/// Gives `leaf` every cover of a residual's matrix whose signed cost is `optimum`; none is less.
-pub fn walk(
-    matrix: &Matrix,
-    sign: Cost,
-    optimum: Cost,
-    settings: &Settings,
-    leaf: &mut Leaf,
-) -> Result<(), Stop> {
-    let (encoding, reductions) = (Encoding::new(matrix, sign), settings.tuning.reductions);
-    let Ok(rest) = reduce(
-        &encoding.program,
-        Domain::new(&encoding.program),
-        Keep::All,
-        reductions,
-        &settings.control,
-    ) else {
-        return Ok(());
-    };
-    let (program, ceiling) = (Arc::new(rest.program.clone()), optimum - rest.offset);
-    let scale = Scale::new(&program);
-    let (mut lane, mut meter) = (
-        Lane::new(program.clone(), scale),
-        Meter::new(u64::MAX, &settings.control),
-    );
-    while let Some(mut node) = lane.open.pop() {
-        let visit = lane.visit(&mut node, ceiling, &mut meter);
-        settings.control.check()?;
-        settings.control.progress().nodes += 1;
-        let Visit::Open {
-            certificate,
-            settled,
-        } = visit
-        else {
-            continue;
+/// The covers of a reduction's matrix that cost its optimum. None is better.
+struct Ties(Problem);
+
+/// Is given each face's covers, and the way back from them.
+type FaceVisitor<'a> =
+    dyn FnMut(Product, &dyn Fn(&[OptionId]) -> Cover) -> Result<ControlFlow<()>, Stop> + 'a;
+
+impl Ties {
+    fn each_face(&self, settings: &Settings, visit: &mut FaceVisitor) -> Result<(), Stop> {
+        let sign = self.0.goal.sign();
+        let encoding = Encoding::new(&self.0.matrix, sign);
+        let Ok(rest) = reduce(
+            &encoding.form,
+            Domain::new(&encoding.form),
+            Keep::All,
+            settings,
+        ) else {
+            return Ok(());
         };
-        let spare = ceiling
-            - lane
-                .domain
-                .taken()
-                .map(|option| program.cost(option))
-                .sum::<Cost>();
-        let is_shallow = || {
-            program.options().all(|option| {
-                !lane.domain.is_free(option) || FEW_OPTIONS * program.cost(option) >= spare.max(1)
-            })
-        };
-        let handed = match certificate
-            .face(&program, &lane.domain, settled, ceiling)
-            .filter(|_| reductions.faces)
-        {
-            _ if lane.domain.free_count() == 0 && spare < 0 => continue,
-            _ if lane.domain.free_count() == 0 => {
-                Some((Matrix::default(), Excerpt::new(&program, &lane.domain)))
-            }
-            Some(ranges)
-                if program
-                    .items()
-                    .any(|item| lane.domain.reach(item).0 > ranges[item as usize].1) =>
-            {
+        let rest = rest.map(Arc::new);
+        let form = &rest.inner;
+        let ceiling = sign * self.0.optimum.unwrap_or(0) - encoding.form.total_cost(&rest.taken);
+        let scale = Scale::new(form);
+        let mut tree = SimplexTree::new(form.clone(), scale);
+        let mut budget = Budget::unlimited(&settings.control);
+        while let Some(mut node) = tree.open.pop() {
+            let visited = tree.visit(&mut node, ceiling, &mut budget);
+            settings.control.check()?;
+            settings.control.progress().nodes += 1;
+            let Visit::Open {
+                certificate,
+                settled,
+            } = visited
+            else {
                 continue;
+            };
+            let open = Node {
+                form,
+                domain: &tree.domain,
+                certificate,
+                settled,
+                ceiling,
+            };
+            let face = match open.shape(scale.granule, settings.tuning.faces) {
+                Shape::Empty => continue,
+                Shape::Face(face) => face,
+                Shape::Mixed => {
+                    tree.branch(&node, ceiling, &mut budget);
+                    continue;
+                }
+            };
+            let problem = Problem::new(face.inner.clone(), Goal::Any);
+            let lift = |cover: &[OptionId]| encoding.without_switches(rest.lift(&face.lift(cover)));
+            if let Some(covers) = covers::of(&problem, settings)?
+                && visit(covers, &lift)?.is_break()
+            {
+                break;
             }
-            Some(ranges) => Some(Excerpt::with_ranges(&program, &lane.domain, &ranges))
-                .map(|face| (to_matrix(&face.program), face)),
-            None if reductions.faces && is_shallow() => {
-                let open = Excerpt::new(&program, &lane.domain);
-                with_budget(&open.program, spare, scale.granule).map(|matrix| (matrix, open))
-            }
-            None => None,
-        };
-        let Some((matrix, open)) = handed else {
-            lane.branch(&node, ceiling, &mut meter);
-            continue;
-        };
-        let lift = |cover: &[OptionId]| {
-            let mut cover = rest.lift(&open.lift(cover));
-            encoding.drop_switches(&mut cover);
-            cover
-        };
-        if leaf(&Problem::new(matrix, Goal::Any), &lift)?.is_break() {
-            break;
         }
+        Ok(())
     }
-    Ok(())
+}
+
+impl Solutions for Ties {
+    fn list(
+        &self,
+        settings: &Settings,
+        limit: Option<u64>,
+        visit: &mut Visitor,
+    ) -> Result<(), Stop> {
+        let quiet = settings.unwatched();
+        self.each_face(settings, &mut |face, lift| {
+            let mut flow = ControlFlow::Continue(());
+            face.list(&quiet, limit, &mut |cover| {
+                settings.control.progress().solutions += 1.0;
+                flow = visit(&lift(cover));
+                flow
+            })?;
+            Ok(flow)
+        })
+    }
+
+    fn count(&self, settings: &Settings) -> Result<BigUint, Stop> {
+        let quiet = settings.unwatched();
+        let mut count = BigUint::ZERO;
+        self.each_face(settings, &mut |face, _| {
+            count += face.count(&quiet)?;
+            settings.control.progress().solutions = count.to_f64().unwrap_or(f64::MAX);
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(count)
+    }
+
+    /// A position picks a face in proportion to its covers, and the draw is then made within it.
+    fn draw(
+        &mut self,
+        draws: usize,
+        rng: &mut Rng,
+        settings: &Settings,
+    ) -> Result<Vec<Cover>, Stop> {
+        let quiet = settings.unwatched();
+        let positions = positions(&self.count(settings)?, draws, rng);
+        let mut waiting = falling_order(&positions);
+        let mut drawn = vec![Vec::new(); positions.len()];
+        let mut passed = BigUint::ZERO;
+        self.each_face(settings, &mut |mut face, lift| {
+            passed += face.count(&quiet)?;
+            let places = waiting.split_off(waiting.partition_point(|&at| positions[at] >= passed));
+            if !places.is_empty() {
+                for (cover, place) in face.draw(places.len(), rng, &quiet)?.iter().zip(places) {
+                    drawn[place] = lift(cover);
+                }
+            }
+            Ok(match waiting.is_empty() {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            })
+        })?;
+        Ok(drawn)
+    }
+}
+
+/// A node that may hold ties. Its domain's trail had the length `settled` when it was certified.
+struct Node<'a> {
+    form: &'a LinearForm,
+    domain: &'a Domain,
+    certificate: Certificate,
+    settled: usize,
+    ceiling: Cost,
+}
+
+enum Shape {
+    Empty,
+    Face(Reduction<Arc<Matrix>>),
+    /// Costs still tell its covers apart.
+    Mixed,
+}
+
+impl Node<'_> {
+    fn shape(&self, granule: Cost, may_be_wide: bool) -> Shape {
+        let Self { form, domain, .. } = *self;
+        let spare = self.ceiling - domain.taken().map(|option| form.cost(option)).sum::<Cost>();
+        let face = |open: Reduction<LinearForm>| Shape::Face(open.map(|it| it.to_matrix().into()));
+        match domain.free_count() {
+            0 if spare < 0 => return Shape::Empty,
+            0 => return face(form.restricted(domain)),
+            _ if !may_be_wide => return Shape::Mixed,
+            _ => {}
+        }
+        if let Some(ranges) = self
+            .certificate
+            .face(form, domain, self.settled, self.ceiling)
+        {
+            let is_overfull = |item| domain.reach(item).0 > ranges[item as usize].1;
+            return match form.items().any(is_overfull) {
+                true => Shape::Empty,
+                false => face(form.restricted_to(domain, &ranges)),
+            };
+        }
+        let mut free = form.options().filter(|&option| domain.is_free(option));
+        let is_shallow = free.all(|option| FEW_OPTIONS * form.cost(option) >= spare.max(1));
+        if !is_shallow || !(0..MOST_GRANULES).contains(&spare.div_euclid(granule)) {
+            return Shape::Mixed;
+        }
+        face(form.restricted(domain).map(|open| {
+            let weight = |option| (open.cost(option) / granule).min(MOST_GRANULES) as u64;
+            open.with_item((0, (spare / granule) as i64), weight)
+        }))
+    }
 }

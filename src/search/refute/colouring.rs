@@ -6,12 +6,12 @@
 use super::system::System;
 
 /// Sets of bounds, in which each is known to have the same colour as its root or the other one.
-pub struct Parts {
+pub struct Bipartition {
     parent: Vec<u32>,
     differs: Vec<bool>,
 }
 
-impl Parts {
+impl Bipartition {
     pub fn new(count: usize) -> Self {
         Self {
             parent: (0..count as u32).collect(),
@@ -46,7 +46,7 @@ impl Parts {
 /// Factors of 1 and -1 on the smallest connected part in which one colour outnumbers the other.
 pub fn shortage(system: &System) -> Option<Vec<i64>> {
     let count = system.bounds.len();
-    let mut parts = Parts::new(count);
+    let mut parts = Bipartition::new(count);
     let mut pairs = system
         .options()
         .filter(|&option| system.entries(option).len() == 2)

@@ -5,17 +5,17 @@
 //! `System` checks every guess in exact integers before it is believed.
 
 mod colouring;
-mod doubt;
 mod groups;
 mod plainest;
+mod refuter;
 mod relaxation;
 mod remainder;
 mod system;
 #[cfg(test)]
 mod tests;
 
-pub use doubt::Doubt;
 pub use plainest::plainest;
+pub use refuter::Refuter;
 
 use rustc_hash::FxHashMap;
 

@@ -2,7 +2,7 @@
 
 use num_integer::Integer;
 
-use super::colouring::{self, Parts};
+use super::colouring::{self, Bipartition};
 use super::system::System;
 use super::{Argument, Measure, groups, relaxation, remainder};
 use crate::control::{Budget, Control, Work};
@@ -114,7 +114,7 @@ fn is_sharper(system: &System, local: &[i64], whole: &[i64]) -> bool {
 
 /// A shortage whose bounds fall into parts that share no option holds in one of them alone.
 fn smallest_part(system: &System, mut factors: Vec<i64>) -> Vec<i64> {
-    let mut parts = Parts::new(factors.len());
+    let mut parts = Bipartition::new(factors.len());
     let used = |option| {
         system
             .entries(option)

@@ -1,15 +1,19 @@
-//! A problem as linear bounds, and the exact checks of an argument.
+//! A problem as a linear form whose every bound can be traced to an item, and the exact checks
+//! of an argument. Nothing is done to an item but to take off the givens and to round, so that an
+//! argument can be told in the user's terms.
 
 use num_integer::Integer;
+use rustc_hash::FxHashSet;
 
 use super::{Argument, Conclusion, Measure, Term};
-use crate::matrix::{Entry, ItemId, Matrix, OptionId, Problem, UNBOUNDED};
-use crate::search::Load;
+use crate::matrix::{ItemId, Lists, OptionId, Problem, Tag, UNBOUNDED};
+use crate::search::linear::LinearForm;
+use crate::search::presolve::{Load, settle};
 
 /// Factors stay below this, so that no sum overflows an `i128`.
 pub const LARGEST_FACTOR: i64 = 1 << 30;
 
-/// The chosen options' weights here add up to `min..=max`.
+/// Where a bound of the form comes from, and its range as the item gives it.
 #[derive(Clone, Copy, Debug)]
 pub struct Bound {
     pub item: ItemId,
@@ -20,38 +24,38 @@ pub struct Bound {
     stated: (u64, u64),
     divisor: u64,
     pub heaviest: u64,
-    /// The weights of all the options together.
-    supply: u64,
 }
 
 impl Bound {
-    fn new(item: ItemId, measure: Measure, min: u64, max: u64) -> Self {
+    fn new(
+        item: ItemId,
+        measure: Measure,
+        stated: (u64, u64),
+        weights: impl Iterator<Item = u64>,
+    ) -> Self {
+        let (mut min, mut max) = stated;
+        let mut divisor = 0;
+        let mut heaviest = 0;
+        for weight in weights {
+            heaviest = heaviest.max(weight);
+            divisor = if divisor == 1 {
+                1
+            } else {
+                weight.gcd(&divisor)
+            };
+        }
+        if divisor > 1 {
+            min = min.next_multiple_of(divisor);
+            max -= if max == UNBOUNDED { 0 } else { max % divisor };
+        }
         Self {
             item,
             measure,
             min,
             max,
-            stated: (min, max),
-            divisor: 0,
-            heaviest: 0,
-            supply: 0,
-        }
-    }
-
-    fn add(&mut self, weight: u64) {
-        self.supply += weight;
-        self.heaviest = self.heaviest.max(weight);
-        if self.divisor != 1 {
-            self.divisor = self.divisor.gcd(&weight);
-        }
-    }
-
-    fn round(&mut self) {
-        if self.divisor > 1 {
-            self.min = self.min.next_multiple_of(self.divisor);
-            if self.has_ceiling() {
-                self.max -= self.max % self.divisor;
-            }
+            stated,
+            divisor,
+            heaviest,
         }
     }
 
@@ -70,148 +74,74 @@ impl Bound {
     }
 }
 
-/// The options that the givens leave open, numbered afresh. The first bounds are the items', in
-/// order. After them comes a count of options for each item whose weights differ.
+/// The first bounds are the items', in order. After them comes a count of options for each item
+/// whose weights differ. An option that the givens rule out has no entries.
 pub struct System {
+    form: LinearForm,
     pub bounds: Vec<Bound>,
-    starts: Vec<usize>,
-    entry_bounds: Vec<u32>,
-    /// Empty if the matrix is plain.
-    entry_weights: Vec<u64>,
-}
-
-/// The options that can still be chosen, and the items' state. `None` if the settled options clash.
-fn settle(problem: &Problem) -> Option<(Vec<OptionId>, Vec<Load>)> {
-    let matrix = &*problem.matrix;
-    let mut loads: Vec<Load> = matrix.items().iter().map(|&item| Load::of(item)).collect();
-    let mut settled = vec![false; matrix.option_count()];
-    for &option in problem.given.iter().chain(&problem.taken) {
-        if !std::mem::replace(&mut settled[option as usize], true) {
-            for entry in matrix.entries(option) {
-                let load = &mut loads[entry.item as usize];
-                *load = load.admits(entry).then(|| load.with(entry))?;
-            }
-        }
-    }
-    if problem.forbidden.iter().any(|&id| settled[id as usize]) {
-        return None;
-    }
-    for &option in &problem.forbidden {
-        settled[option as usize] = true;
-    }
-    let fits = |entry: Entry| loads[entry.item as usize].admits(entry);
-    let is_open =
-        |&option: &OptionId| !settled[option as usize] && matrix.entries(option).all(fits);
-    Some((matrix.options().filter(is_open).collect(), loads))
-}
-
-/// For each secondary item, whether two options agree on a colour, and so can share it.
-fn shared_items(matrix: &Matrix) -> Vec<bool> {
-    let mut shared = vec![false; matrix.item_count()];
-    if matrix.is_plain() || matrix.items().iter().all(|item| item.is_primary()) {
-        return shared;
-    }
-    let columns = matrix.columns();
-    let mut seen = rustc_hash::FxHashSet::default();
-    for (id, item) in (0..).zip(matrix.items()) {
-        seen.clear();
-        let mut colours = columns.tagged(id).map(|(_, entry)| entry.colour());
-        shared[id as usize] =
-            !item.is_primary() && colours.any(|colour| colour != 0 && !seen.insert(colour));
-    }
-    shared
 }
 
 impl System {
     /// `None` if the settled options clash.
     pub fn new(problem: &Problem) -> Option<Self> {
         let matrix = &*problem.matrix;
-        let (open, loads) = settle(problem)?;
-        let shared = shared_items(matrix);
-        let bounds = (0..).zip(&loads).map(|(item, &load)| match load {
-            Load::Primary { missing, room } => Bound::new(item, Measure::Weight, missing, room),
-            _ if shared[item as usize] => Bound::new(item, Measure::Uncoloured, 0, 1),
-            _ => Bound::new(item, Measure::Weight, 0, 1),
-        });
-        let mut system = Self {
-            bounds: bounds.collect(),
-            starts: vec![0],
-            entry_bounds: Vec::with_capacity(matrix.entry_count()),
-            entry_weights: Vec::new(),
-        };
-        for option in open {
-            for entry in matrix.entries(option) {
-                let weight = match loads[entry.item as usize] {
-                    Load::Primary { .. } => entry.weight(),
-                    _ if entry.colour() == 0 || !shared[entry.item as usize] => 1,
-                    _ => continue,
-                };
-                system.bounds[entry.item as usize].add(weight);
-                system.entry_bounds.push(entry.item);
-                if !matrix.is_plain() {
-                    system.entry_weights.push(weight);
+        let taken = [&problem.given[..], &problem.taken].concat();
+        let (open, loads) = settle(matrix, &taken, &problem.forbidden)?;
+        let mut is_open = vec![false; matrix.option_count()];
+        open.iter()
+            .for_each(|&option| is_open[option as usize] = true);
+        let columns = matrix.columns();
+        let mut options_of = Lists::with_capacity(loads.len(), matrix.entry_count());
+        let mut bounds = Vec::new();
+        for (item, &load) in (0..).zip(&loads) {
+            let mut seen = FxHashSet::default();
+            let is_repeat = |(_, tag): (_, Tag)| tag.colour() != 0 && !seen.insert(tag);
+            let (measure, stated) = match load {
+                Load::Primary { missing, room } => (Measure::Weight, (missing, room)),
+                _ if columns.tagged(item).any(is_repeat) => (Measure::Uncoloured, (0, 1)),
+                _ => (Measure::Weight, (0, 1)),
+            };
+            for (option, tag) in columns.tagged(item).filter(|it| is_open[it.0 as usize]) {
+                match load {
+                    Load::Primary { .. } => options_of.add(option, tag),
+                    _ if measure == Measure::Uncoloured && tag.colour() != 0 => {}
+                    _ => options_of.add(option, Tag::PLAIN),
                 }
             }
-            system.starts.push(system.entry_bounds.len());
+            options_of.close();
+            let weights = options_of.tagged(item).map(|(_, tag)| tag.weight());
+            bounds.push(Bound::new(item, measure, stated, weights));
         }
-        system.bounds.iter_mut().for_each(Bound::round);
-        system.add_option_counts();
-        Some(system)
-    }
-
-    /// Where weights differ, bounds the number of options too: no three items of over a third of
-    /// a bin share it, however much room all the bins have together.
-    fn add_option_counts(&mut self) {
-        let varies = |bound: &Bound| bound.heaviest > bound.divisor;
-        if !self.bounds.iter().any(varies) {
-            return;
-        }
-        let mut weights = vec![Vec::new(); self.bounds.len()];
-        for (&bound, &weight) in self.entry_bounds.iter().zip(&self.entry_weights) {
-            if varies(&self.bounds[bound as usize]) {
-                weights[bound as usize].push(weight);
+        for item in 0..loads.len() as ItemId {
+            let bound = bounds[item as usize];
+            if bound.heaviest > bound.divisor {
+                bounds.push(option_count(
+                    &bound,
+                    options_of.tagged(item).map(|it| it.1.weight()).collect(),
+                ));
+                options_of.push(options_of.ids(item).to_vec());
             }
         }
-        let mut counts = vec![None; weights.len()];
-        for (at, weights) in weights.iter_mut().enumerate() {
-            if !weights.is_empty() {
-                counts[at] = Some(self.bounds.len() as u32);
-                self.bounds.push(option_count(&self.bounds[at], weights));
-            }
-        }
-        let mut starts = vec![0];
-        let mut bounds = Vec::new();
-        let mut weights = Vec::new();
-        for option in self.options() {
-            for (bound, weight) in self.entries(option) {
-                bounds.push(bound as u32);
-                bounds.extend(counts[bound]);
-                weights.push(weight);
-                weights.resize(bounds.len(), 1);
-            }
-            starts.push(bounds.len());
-        }
-        self.starts = starts;
-        self.entry_bounds = bounds;
-        self.entry_weights = weights;
+        let range = |bound: &Bound| (bound.min as i64, bound.max.try_into().unwrap_or(i64::MAX));
+        let ranges = Vec::from_iter(bounds.iter().map(range));
+        let form = LinearForm::by_item(vec![0; matrix.option_count()], &ranges, options_of);
+        Some(Self { form, bounds })
     }
 
     pub fn options(&self) -> std::ops::Range<usize> {
-        0..self.starts.len() - 1
+        0..self.form.option_count()
     }
 
     /// The steps in one pass over the system.
     pub fn size(&self) -> usize {
-        self.entry_bounds.len() + self.bounds.len()
+        self.form.size()
     }
 
     /// Each bound that the option counts toward, and its weight there.
     #[inline]
     pub fn entries(&self, option: usize) -> impl ExactSizeIterator<Item = (usize, u64)> + Clone {
-        (self.starts[option]..self.starts[option + 1]).map(|at| {
-            let weight = self.entry_weights.get(at).copied().unwrap_or(1);
-            (self.entry_bounds[at] as usize, weight)
-        })
+        let entries = self.form.items_of.tagged(option as OptionId);
+        entries.map(|(bound, tag)| (bound as usize, tag.weight()))
     }
 
     /// The sum of the option's weights, each times its bound's factor.
@@ -223,8 +153,11 @@ impl System {
 
     /// An item that all its options together cannot fill, or whose weights step over its bounds.
     pub fn lone_item(&self) -> Option<Argument> {
-        let mut bounds = self.bounds.iter();
-        let at = bounds.position(|bound| bound.min > bound.max.min(bound.supply))?;
+        let at = self
+            .form
+            .demands
+            .iter()
+            .position(|demand| demand.min > demand.max)?;
         let mut factors = vec![0; self.bounds.len()];
         factors[at] = 1;
         let modulus = self.bounds[at].divisor.into();
@@ -297,8 +230,9 @@ impl System {
     }
 }
 
-/// How few of the heaviest options reach the floor, and how many of the lightest fit the ceiling.
-fn option_count(bound: &Bound, weights: &mut [u64]) -> Bound {
+/// How few of the heaviest options reach the floor, and how many of the lightest fit the ceiling:
+/// no three things of over a third of a bin share it, however much room all the bins have together.
+fn option_count(bound: &Bound, mut weights: Vec<u64>) -> Bound {
     weights.sort_unstable();
     let running = |total: &mut u64, weight: &u64| {
         *total += weight;
@@ -310,10 +244,10 @@ fn option_count(bound: &Bound, weights: &mut [u64]) -> Bound {
     let too_few = heaviest.take_while(|&total| total < bound.min).count() as u64;
     let fewest = (too_few + u64::from(bound.min > 0)).min(most);
     let most = if bound.has_ceiling() { most } else { UNBOUNDED };
-    Bound {
-        divisor: 1,
-        heaviest: 1,
-        supply: weights.len() as u64,
-        ..Bound::new(bound.item, Measure::Options, fewest, most)
-    }
+    Bound::new(
+        bound.item,
+        Measure::Options,
+        (fewest, most),
+        [1].into_iter(),
+    )
 }

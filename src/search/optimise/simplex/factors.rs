@@ -225,7 +225,8 @@ impl Factors {
         }
         let slacks = (0..).zip(has_slack).filter(|(_, has_slack)| **has_slack);
         let mut pivots: Vec<Term> = slacks.map(|(row, _)| (row, 1.0)).collect();
-        let (mut factors, mut rows_of) = (Self::default(), vec![None; count]);
+        let mut factors = Self::default();
+        let mut rows_of = vec![None; count];
         let mut multiples = Vec::new();
         while let Some((row, column)) = kernel.next_pivot() {
             let (pivot, rest) = kernel.eliminate(row, column, &mut multiples);
@@ -291,7 +292,8 @@ impl Factors {
 fn grouped(rows: usize, pivots: &[Term], terms: impl Iterator<Item = (u32, Term)> + Clone) -> Etas {
     let mut next = vec![0; rows];
     terms.clone().for_each(|(row, _)| next[row as usize] += 1);
-    let (mut etas, mut start) = (Etas::default(), 0);
+    let mut etas = Etas::default();
+    let mut start = 0;
     for &(row, pivot) in pivots {
         let end = start + std::mem::replace(&mut next[row as usize], start);
         if start < end || pivot != 1.0 {

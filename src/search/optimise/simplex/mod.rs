@@ -12,10 +12,9 @@ use std::sync::Arc;
 use factors::Factors;
 
 use super::certificate::Scale;
-use super::domain::Domain;
-use super::meter::Meter;
-use super::program::Program;
+use crate::control::Budget;
 use crate::matrix::OptionId;
+use crate::search::linear::{Domain, LinearForm};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Outcome {
@@ -24,7 +23,7 @@ pub enum Outcome {
     CutOff,
     /// These prices should show that there is no solution.
     Infeasible(Vec<f64>),
-    /// The meter or the pivots ran out.
+    /// The budget or the pivots ran out.
     Unfinished,
 }
 
@@ -55,7 +54,7 @@ struct Basic {
 
 #[derive(Clone)]
 pub struct Simplex {
-    program: Arc<Program>,
+    form: Arc<LinearForm>,
     /// The typical cost, in which the objective is measured.
     unit: f64,
     /// Slightly perturbed, which breaks ties.
@@ -72,22 +71,22 @@ pub struct Simplex {
 
 impl Simplex {
     /// Starts from the basis of all slacks. `load` comes before `solve`.
-    pub fn new(program: Arc<Program>, scale: Scale) -> Self {
-        let unit = program.typical_cost();
+    pub fn new(form: Arc<LinearForm>, scale: Scale) -> Self {
+        let unit = form.typical_cost();
         let jitter = (1e-3 * scale.granule as f64 / unit).clamp(1e-11, 1e-6);
         let mut rng = fastrand::Rng::with_seed(1);
-        let costs = program.rough_costs.iter();
+        let costs = form.rough_costs.iter();
         let costs = costs.map(|cost| cost / unit + jitter * (1.0 + rng.f64()));
-        let row_scales = program.demands.iter().map(|d| 1.0 / d.heaviest as f64);
+        let row_scales = form.demands.iter().map(|d| 1.0 / d.heaviest as f64);
         let row_scales: Vec<f64> = row_scales.collect();
-        let mut bounds = vec![(0.0, 1.0); program.option_count()];
-        let slacks = program.demands.iter().zip(&row_scales);
+        let mut bounds = vec![(0.0, 1.0); form.option_count()];
+        let slacks = form.demands.iter().zip(&row_scales);
         bounds.extend(slacks.map(|(d, scale)| (-d.max as f64 * scale, -d.min as f64 * scale)));
-        let mut sides = vec![1; program.option_count()];
+        let mut sides = vec![1; form.option_count()];
         sides.resize(bounds.len(), 0);
         let mut simplex = Self {
             unit,
-            costs: costs.chain(program.items().map(|_| 0.0)).collect(),
+            costs: costs.chain(form.items().map(|_| 0.0)).collect(),
             tolerance: jitter * 1e-3,
             scratch: pivot::Scratch::new(row_scales.len(), bounds.len()),
             state: State {
@@ -99,7 +98,7 @@ impl Simplex {
             factors: Factors::default(),
             row_scales,
             bounds,
-            program,
+            form,
         };
         simplex.factorise();
         simplex
@@ -113,18 +112,18 @@ impl Simplex {
         Basis(bits)
     }
 
-    pub fn set_basis(&mut self, basis: &Basis, meter: &mut Meter) {
+    pub fn set_basis(&mut self, basis: &Basis, budget: &mut Budget) {
         for (variable, side) in self.state.sides.iter_mut().enumerate() {
             let is_basic = basis.0[variable / 64] >> (variable % 64) & 1 == 1;
             *side = if is_basic { 0 } else { *side | 1 };
         }
         self.factorise();
-        meter.charge(self.factors.work);
+        budget.charge(self.factors.work);
     }
 
     /// Takes the options' bounds from the domain.
-    pub fn load(&mut self, domain: &Domain, meter: &mut Meter) {
-        for (option, bounds) in self.program.options().zip(&mut self.bounds) {
+    pub fn load(&mut self, domain: &Domain, budget: &mut Budget) {
+        for (option, bounds) in self.form.options().zip(&mut self.bounds) {
             *bounds = match domain.value(option) {
                 None => (0.0, 1.0),
                 Some(value) => (f64::from(value), f64::from(value)),
@@ -135,15 +134,15 @@ impl Simplex {
             .filter(|(_, bounds)| bounds.0 < bounds.1);
         self.movable.clear();
         self.movable.extend(movable.map(|(variable, _)| variable));
-        self.recompute(meter);
+        self.recompute(budget);
     }
 
     /// Adds `amount` times the variable's column to `values`.
     fn add_column(&self, variable: u32, amount: f64, values: &mut [f64]) {
-        match (variable as usize).checked_sub(self.program.option_count()) {
+        match (variable as usize).checked_sub(self.form.option_count()) {
             Some(row) => values[row] += amount,
             None => {
-                for (item, weight) in self.program.items_of.entries(variable) {
+                for (item, weight) in self.form.items_of.weights(variable) {
                     values[item as usize] +=
                         amount * weight as f64 * self.row_scales[item as usize];
                 }
@@ -152,17 +151,18 @@ impl Simplex {
     }
 
     fn factorise(&mut self) {
-        let (program, state) = (&*self.program, &mut self.state);
-        let (sides, slack_sides) = state.sides.split_at_mut(program.option_count());
+        let form = &*self.form;
+        let state = &mut self.state;
+        let (sides, slack_sides) = state.sides.split_at_mut(form.option_count());
         let has_slack: Vec<bool> = slack_sides.iter().map(|&side| side == 0).collect();
-        let options = program.options().filter(|&id| sides[id as usize] == 0);
+        let options = form.options().filter(|&id| sides[id as usize] == 0);
         let options: Vec<OptionId> = options.collect();
         let term = |(item, weight)| (item, weight as f64 * self.row_scales[item as usize]);
         let columns = options
             .iter()
-            .map(|&id| program.items_of.entries(id).map(term));
+            .map(|&id| form.items_of.weights(id).map(term));
         let (factors, rows) = Factors::new(&has_slack, columns);
-        let mut variables: Vec<usize> = (program.option_count()..self.bounds.len()).collect();
+        let mut variables: Vec<usize> = (form.option_count()..self.bounds.len()).collect();
         for (&option, row) in options.iter().zip(rows) {
             match row {
                 Some(row) => variables[row as usize] = option as usize,
@@ -205,7 +205,7 @@ impl Simplex {
     }
 
     /// Works out the reduced costs, the sides and the basic values afresh.
-    fn recompute(&mut self, meter: &mut Meter) {
+    fn recompute(&mut self, budget: &mut Budget) {
         let duals = self.duals(|variable| self.costs[variable]);
         let prices: Vec<f64> = duals
             .iter()
@@ -214,17 +214,18 @@ impl Simplex {
             .collect();
         for &variable in &self.movable {
             let at = variable as usize;
-            let reduced = match at.checked_sub(self.program.option_count()) {
+            let reduced = match at.checked_sub(self.form.option_count()) {
                 _ if self.state.sides[at] == 0 => 0.0,
                 Some(row) => -duals[row],
-                None => self.costs[at] - self.program.items_of.dot(variable, &prices),
+                None => self.costs[at] - self.form.items_of.dot(variable, &prices),
             };
             self.state.reduced[at] = reduced;
             if reduced * f64::from(self.state.sides[at]) < -10.0 * self.tolerance {
                 self.state.sides[at] *= -1;
             }
         }
-        let (mut values, mut objective) = (vec![0.0; duals.len()], 0.0);
+        let mut values = vec![0.0; duals.len()];
+        let mut objective = 0.0;
         for variable in 0..self.bounds.len() {
             let value = self.resting_value(variable);
             if value != 0.0 && self.state.sides[variable] != 0 {
@@ -239,23 +240,23 @@ impl Simplex {
             objective += value * self.costs[basic.variable as usize];
         }
         self.state.objective = objective;
-        meter.charge(2 * work + self.program.size() + 10 * self.bounds.len());
+        budget.charge(2 * work + self.form.size() + 10 * self.bounds.len());
     }
 
     /// Pivots until there is an outcome. The objective only rises.
-    pub fn solve(&mut self, cutoff: f64, pivots: &mut usize, meter: &mut Meter) -> Outcome {
+    pub fn solve(&mut self, cutoff: f64, pivots: &mut usize, budget: &mut Budget) -> Outcome {
         loop {
             if self.factors.is_stale() || self.scratch.is_inaccurate {
                 self.scratch.is_inaccurate = false;
                 self.factorise();
-                meter.charge(self.factors.work);
-                self.recompute(meter);
+                budget.charge(self.factors.work);
+                self.recompute(budget);
             }
-            if let Some(outcome) = self.pivot(cutoff, meter) {
+            if let Some(outcome) = self.pivot(cutoff, budget) {
                 return outcome;
             }
             *pivots = pivots.saturating_sub(1);
-            if *pivots == 0 || meter.is_spent() {
+            if *pivots == 0 || budget.is_spent() {
                 return Outcome::Unfinished;
             }
         }
@@ -267,10 +268,12 @@ impl Simplex {
         option: OptionId,
         pivots: usize,
         cutoff: f64,
-        meter: &mut Meter,
+        budget: &mut Budget,
     ) -> [f64; 2] {
-        let (saved, updates) = (self.state.clone(), self.factors.update_count());
-        let (bounds, start) = (self.bounds[option as usize], self.objective());
+        let saved = self.state.clone();
+        let updates = self.factors.update_count();
+        let bounds = self.bounds[option as usize];
+        let start = self.objective();
         [0.0, 1.0].map(|value| {
             self.bounds[option as usize] = (value, value);
             for basic in self
@@ -279,9 +282,10 @@ impl Simplex {
                 .iter_mut()
                 .filter(|b| b.variable == option)
             {
-                (basic.lower, basic.upper) = (value, value);
+                basic.lower = value;
+                basic.upper = value;
             }
-            let reached = match (0..pivots).find_map(|_| self.pivot(cutoff, meter)) {
+            let reached = match (0..pivots).find_map(|_| self.pivot(cutoff, budget)) {
                 Some(Outcome::Infeasible(_)) => cutoff,
                 _ => self.objective().min(cutoff),
             };
@@ -291,7 +295,7 @@ impl Simplex {
             self.state.reduced.clone_from(&saved.reduced);
             self.state.objective = saved.objective;
             self.factors.rewind(updates);
-            meter.charge(2 * self.bounds.len());
+            budget.charge(2 * self.bounds.len());
             (reached - start).max(0.0)
         })
     }
@@ -307,7 +311,7 @@ impl Simplex {
 
     /// The items' prices under the true costs.
     pub fn prices(&self) -> Vec<f64> {
-        let costs = &self.program.rough_costs;
+        let costs = &self.form.rough_costs;
         let duals = self.duals(|variable| costs.get(variable).map_or(0.0, |cost| cost / self.unit));
         let scaled = duals.iter().zip(&self.row_scales);
         scaled
@@ -317,7 +321,7 @@ impl Simplex {
 
     /// How much of each option is used.
     pub fn usage(&self) -> Vec<f64> {
-        let options = 0..self.program.option_count();
+        let options = 0..self.form.option_count();
         let mut usage: Vec<f64> = options.map(|option| self.resting_value(option)).collect();
         for basic in &self.state.basics {
             if let Some(usage) = usage.get_mut(basic.variable as usize) {

@@ -1,7 +1,7 @@
 //! One step of the dual simplex method: steepest-edge pricing and a ratio test that flips bounds.
 
 use super::{Basic, Outcome, Simplex};
-use crate::search::optimise::meter::Meter;
+use crate::control::Budget;
 
 const FEASIBILITY: f64 = 1e-7;
 const SMALLEST_PIVOT: f64 = 1e-7;
@@ -47,34 +47,35 @@ impl Scratch {
 
 impl Simplex {
     fn leaving_row(&self) -> Option<usize> {
-        let (mut best, mut best_score) = (None, 0.0);
+        let mut best = None;
+        let mut best_score = 0.0;
         for (row, basic) in self.state.basics.iter().enumerate() {
-            let (below, above) = (basic.lower - basic.value, basic.value - basic.upper);
+            let below = basic.lower - basic.value;
+            let above = basic.value - basic.upper;
             let excess = if below > above { below } else { above };
             if excess > FEASIBILITY && excess * excess > best_score * basic.weight {
-                (best, best_score) = (Some(row), excess * excess / basic.weight);
+                best = Some(row);
+                best_score = excess * excess / basic.weight;
             }
         }
         best
     }
 
     /// Fills in the leaving row, and returns its exact weight.
-    fn price_row(&mut self, row: usize, meter: &mut Meter) -> f64 {
+    fn price_row(&mut self, row: usize, budget: &mut Budget) -> f64 {
         let scratch = &mut self.scratch;
         scratch.inverse_row.fill(0.0);
         scratch.inverse_row[row] = 1.0;
         let mut work = self.factors.solve_transposed(&mut scratch.inverse_row);
-        let (options, slacks) = scratch
-            .tableau_row
-            .split_at_mut(self.program.option_count());
+        let (options, slacks) = scratch.tableau_row.split_at_mut(self.form.option_count());
         options.fill(0.0);
         slacks.copy_from_slice(&scratch.inverse_row);
         let mut weight = 0.0;
         for (item, &value) in (0..).zip(&scratch.inverse_row) {
             if value.abs() > NOISE {
                 let amount = value * self.row_scales[item as usize];
-                self.program.options_of.spread(item, amount, options);
-                work += 10 + self.program.options_of.ids(item).len();
+                self.form.options_of.spread(item, amount, options);
+                work += 10 + self.form.options_of.ids(item).len();
                 weight += value * value;
             }
         }
@@ -85,7 +86,7 @@ impl Simplex {
             count += usize::from(scratch.tableau_row[variable as usize].abs() > NOISE);
         }
         scratch.touched.truncate(count);
-        meter.charge(work + 2 * self.movable.len() + 10 * count);
+        budget.charge(work + 2 * self.movable.len() + 10 * count);
         weight
     }
 
@@ -93,7 +94,8 @@ impl Simplex {
     ///
     /// `excess` is how far the leaving variable is above its range, or below it if negative.
     fn ratio_test(&mut self, excess: f64) -> Option<u32> {
-        let (scratch, state) = (&mut self.scratch, &self.state);
+        let scratch = &mut self.scratch;
+        let state = &self.state;
         scratch.candidates.clear();
         scratch.flips.clear();
         for &variable in &scratch.touched {
@@ -113,7 +115,8 @@ impl Simplex {
         };
         let mut slope = excess.abs();
         // The candidates are sorted a batch at a time, as few of them are ever passed.
-        let (mut next, mut sorted) = (0, 0);
+        let mut next = 0;
+        let mut sorted = 0;
         let candidates = &mut scratch.candidates[..];
         let by_ratio = |a: &Candidate, b: &Candidate| {
             (a.ratio.total_cmp(&b.ratio)).then(a.variable.cmp(&b.variable))
@@ -128,7 +131,8 @@ impl Simplex {
                 sorted += batch;
             }
             // Harris's rule: of the ratios that tie within the tolerance, take the largest pivot.
-            let (first, mut limit) = (next, f64::INFINITY);
+            let first = next;
+            let mut limit = f64::INFINITY;
             while next < sorted && (next == first || candidates[next].ratio <= limit) {
                 limit = limit.min(candidates[next].ratio + self.tolerance / candidates[next].rate);
                 next += 1;
@@ -145,7 +149,8 @@ impl Simplex {
                 .map(|c| c.rate * width(c.variable))
                 .sum::<f64>();
             if slope <= FEASIBILITY {
-                let (passed, variable) = (entering?.0, scratch.flips.pop());
+                let passed = entering?.0;
+                let variable = scratch.flips.pop();
                 let passed = candidates[..passed].iter();
                 scratch
                     .flips
@@ -156,7 +161,7 @@ impl Simplex {
         None
     }
 
-    fn flip_bounds(&mut self, meter: &mut Meter) {
+    fn flip_bounds(&mut self, budget: &mut Budget) {
         let mut column = std::mem::take(&mut self.scratch.column);
         column.fill(0.0);
         for &variable in &self.scratch.flips {
@@ -166,7 +171,7 @@ impl Simplex {
             self.state.sides[at] *= -1;
             self.state.objective += change * self.state.reduced[at];
         }
-        meter.charge(self.factors.solve(&mut column) + 50 * self.scratch.flips.len());
+        budget.charge(self.factors.solve(&mut column) + 50 * self.scratch.flips.len());
         for (basic, change) in self.state.basics.iter_mut().zip(&column) {
             basic.value -= change;
         }
@@ -174,11 +179,11 @@ impl Simplex {
     }
 
     /// Solves for the entering column, lists its terms, and returns its value in `row`.
-    fn solve_column(&mut self, entering: u32, row: usize, meter: &mut Meter) -> f64 {
+    fn solve_column(&mut self, entering: u32, row: usize, budget: &mut Budget) -> f64 {
         let mut column = std::mem::take(&mut self.scratch.column);
         column.fill(0.0);
         self.add_column(entering, 1.0, &mut column);
-        meter.charge(self.factors.solve(&mut column));
+        budget.charge(self.factors.solve(&mut column));
         let terms = (0..).zip(column.iter().copied());
         self.scratch.terms.clear();
         (self.scratch.terms).extend(terms.filter(|(_, value)| value.abs() > NOISE));
@@ -187,8 +192,8 @@ impl Simplex {
     }
 
     /// Makes one pivot, unless there is an outcome.
-    pub(super) fn pivot(&mut self, cutoff: f64, meter: &mut Meter) -> Option<Outcome> {
-        meter.charge(300 + 7 * self.state.basics.len());
+    pub(super) fn pivot(&mut self, cutoff: f64, budget: &mut Budget) -> Option<Outcome> {
+        budget.charge(300 + 7 * self.state.basics.len());
         if self.objective() > cutoff {
             return Some(Outcome::CutOff);
         }
@@ -202,7 +207,7 @@ impl Simplex {
         } else {
             leaving.lower
         };
-        let weight = self.price_row(row, meter);
+        let weight = self.price_row(row, budget);
         let Some(entering) = self.ratio_test(leaving.value - target) else {
             let size = weight.sqrt() * if is_above { 1.0 } else { -1.0 };
             let ray = self.scratch.inverse_row.iter().zip(&self.row_scales);
@@ -210,7 +215,7 @@ impl Simplex {
                 ray.map(|(y, s)| y * s / size).collect(),
             ));
         };
-        let pivot = self.solve_column(entering, row, meter);
+        let pivot = self.solve_column(entering, row, budget);
         let expected = self.scratch.tableau_row[entering as usize];
         if (pivot - expected).abs() > 1e-6 * expected.abs() || pivot.is_nan() {
             self.scratch.is_inaccurate = true;
@@ -219,10 +224,11 @@ impl Simplex {
             }
         }
         if !self.scratch.flips.is_empty() {
-            self.flip_bounds(meter);
+            self.flip_bounds(budget);
         }
         let start = self.resting_value(entering as usize);
-        let (state, scratch) = (&mut self.state, &mut self.scratch);
+        let state = &mut self.state;
+        let scratch = &mut self.scratch;
         let step = (state.basics[row].value - target) / pivot;
         let reduced = state.reduced[entering as usize];
         let is_misplaced = reduced * f64::from(state.sides[entering as usize]) < 0.0;
@@ -240,9 +246,10 @@ impl Simplex {
         state.sides[leaving.variable as usize] = if is_above { -1 } else { 1 };
         state.sides[entering as usize] = 0;
 
-        meter.charge(self.factors.solve(&mut scratch.inverse_row) + 8 * scratch.terms.len());
+        budget.charge(self.factors.solve(&mut scratch.inverse_row) + 8 * scratch.terms.len());
         for &(other, value) in &scratch.terms {
-            let (basic, share) = (&mut state.basics[other as usize], value / pivot);
+            let basic = &mut state.basics[other as usize];
+            let share = value / pivot;
             basic.value -= step * value;
             let change = share * (share * weight - 2.0 * scratch.inverse_row[other as usize]);
             basic.weight = (basic.weight + change).max(1e-4);

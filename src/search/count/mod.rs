@@ -1,0 +1,203 @@
+//! Counts the covers of a presolved matrix.
+//!
+//! The tree search always gets there, and its state can be saved. Between its rounds, strategies
+//! that may end the count sooner get a share of the work that it seems to have left. Each gives
+//! the exact count or nothing, so it does not matter which one wins.
+
+mod frontier;
+
+use std::ops::ControlFlow;
+
+pub use frontier::Sampler;
+use frontier::{Rival, Sweep, Swept};
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::enumerate::{Dfs, Pool, Round, Tables, Task, guesses_in, rounds, work_per_guess};
+use super::refute::Refuter;
+use super::{Settings, symmetry};
+use crate::control::{MILLISECOND, Stop, Work};
+use crate::matrix::Matrix;
+
+/// For each entry of the matrix: the work that the search must have done, or have left, before
+/// symmetry is looked for, and the least that looking gets.
+const DONE_BEFORE_SYMMETRY: f64 = 400.0;
+const LEFT_BEFORE_SYMMETRY: f64 = 8000.0;
+const LEAST_FOR_SYMMETRY: f64 = 2500.0;
+/// It may also take this share of the work that is left, up to a limit.
+const SHARE_FOR_SYMMETRY: f64 = 0.1;
+const MOST_FOR_SYMMETRY: f64 = 4e8;
+/// For each entry: the work that the search must have left for a sweep to be worth setting up.
+const LEFT_BEFORE_SWEEP: f64 = 2000.0;
+
+/// A count in progress: the covers so far, and the tasks that hold the others.
+pub struct Partial {
+    pub count: BigUint,
+    pub pending: Vec<Task>,
+}
+
+/// Sees the state now and then, and on a stop.
+type Paused<'a> = dyn FnMut(&dyn Fn() -> Partial) + 'a;
+
+struct Counter<'a> {
+    matrix: &'a Matrix,
+    settings: &'a Settings,
+    paused: &'a mut Paused<'a>,
+    dfs: Dfs<'a>,
+    pool: Pool,
+    count: BigUint,
+    /// What the search is estimated to have left.
+    work_left: f64,
+    refuter: Refuter<'a>,
+    may_fold: bool,
+    may_sweep: bool,
+    sweep: Option<Sweep>,
+}
+
+pub fn whole(matrix: &Matrix, settings: &Settings) -> Result<BigUint, Stop> {
+    let start = Partial {
+        count: BigUint::ZERO,
+        pending: vec![Task::root()],
+    };
+    resume(matrix, start, true, settings, &mut |_| {})
+}
+
+/// Works until nothing is pending.
+///
+/// If `is_whole`, the state stands for all the matrix's covers, so any way to count those will do.
+pub fn resume(
+    matrix: &Matrix,
+    start: Partial,
+    is_whole: bool,
+    settings: &Settings,
+    paused: &mut Paused,
+) -> Result<BigUint, Stop> {
+    let tables = Tables::new(matrix);
+    let is_fresh = matches!(&start.pending[..], [only] if only.is_root());
+    let mut counter = Counter {
+        matrix,
+        settings,
+        paused: &mut |state| paused(state),
+        dfs: Dfs::new(&tables, settings),
+        pool: Pool::new(start.pending, None),
+        count: start.count,
+        work_left: f64::INFINITY,
+        refuter: Refuter::new(matrix),
+        may_fold: is_whole && is_fresh && settings.tuning.symmetry,
+        may_sweep: is_whole && settings.tuning.frontier,
+        sweep: None,
+    };
+    let mut strategies = [
+        Counter::search,
+        Counter::refute,
+        Counter::fold_symmetry,
+        Counter::sweep,
+    ];
+    if settings.tuning.eager {
+        strategies.rotate_left(1);
+    }
+    for (length, strategy) in rounds().flat_map(|length| strategies.map(|it| (length, it))) {
+        if let Some(count) = strategy(&mut counter, length)? {
+            return Ok(count);
+        }
+    }
+    unreachable!("the rounds never end")
+}
+
+/// The whole count, if a strategy has found it.
+type Turn = Result<Option<BigUint>, Stop>;
+
+impl Counter<'_> {
+    fn pause(&mut self) {
+        (self.paused)(&|| Partial {
+            count: self.count.clone(),
+            pending: self.pool.tasks().cloned().collect(),
+        });
+    }
+
+    fn search(&mut self, length: Work) -> Turn {
+        let round = self
+            .pool
+            .round(&mut self.dfs, self.settings, length, &mut |slice| {
+                self.count += u128::from(slice.count) * u128::from(slice.times);
+                self.settings.control.progress().solutions =
+                    self.count.to_f64().unwrap_or(f64::MAX);
+                ControlFlow::Continue(())
+            });
+        if round == Ok(Round::Finished) {
+            return Ok(Some(std::mem::take(&mut self.count)));
+        }
+        self.pause();
+        round?;
+        let guesses = self.pool.guesses_left(&mut self.dfs, self.settings, length);
+        if !self.settings.tuning.eager {
+            self.work_left = guesses * work_per_guess(self.pool.work, self.pool.guesses);
+        }
+        Ok(None)
+    }
+
+    fn refute(&mut self, _: Work) -> Turn {
+        let work = self.pool.work + self.sweep.as_ref().map_or(0, Sweep::work);
+        let is_refuted =
+            self.count == BigUint::ZERO && self.refuter.refutes(work, &self.settings.control);
+        Ok(is_refuted.then_some(BigUint::ZERO))
+    }
+
+    /// Starts the search again with one branch of each orbit, once that looks like paying.
+    fn fold_symmetry(&mut self, _: Work) -> Turn {
+        let entries = self.matrix.entry_count() as f64;
+        let is_due = self.pool.work as f64 > DONE_BEFORE_SYMMETRY * entries
+            || self.work_left > LEFT_BEFORE_SYMMETRY * entries;
+        if !is_due || !std::mem::take(&mut self.may_fold) {
+            return Ok(None);
+        }
+        let share = (SHARE_FOR_SYMMETRY * self.work_left).min(MOST_FOR_SYMMETRY);
+        let allowance = share.max((LEAST_FOR_SYMMETRY * entries).min(2.5 * MOST_FOR_SYMMETRY));
+        let control = &self.settings.control;
+        if let Some(tasks) =
+            symmetry::orbits(self.matrix, allowance as Work, self.work_left, control)
+        {
+            let guesses = guesses_in(&tasks, &mut self.dfs, MILLISECOND / 4, 0);
+            if !self.settings.tuning.eager {
+                self.work_left = guesses * work_per_guess(self.pool.work, self.pool.guesses);
+            }
+            self.count = BigUint::ZERO;
+            self.pool = Pool::new(tasks, None);
+        }
+        Ok(None)
+    }
+
+    /// Sweeps for as long as that looks like ending before the search.
+    fn sweep(&mut self, length: Work) -> Turn {
+        let settings = self.settings;
+        let done = self.pool.work as f64;
+        // Estimates of a tree tend to fall short, so the work so far counts too.
+        let left = (self.work_left / settings.threads as f64).max(2.0 * done);
+        while self.may_sweep && left > LEFT_BEFORE_SWEEP * self.matrix.entry_count() as f64 {
+            let start = || Sweep::new(self.matrix, settings.cache_bytes);
+            match self
+                .sweep
+                .get_or_insert_with(start)
+                .advance(Rival { done, left }, &settings.control)
+            {
+                Swept::Done(count) => {
+                    settings.control.progress().engine = "frontier";
+                    return Ok(Some(count));
+                }
+                Swept::Busy => self.pause(),
+                Swept::Outrun => break,
+                Swept::TooWide => {
+                    self.may_sweep = false;
+                    self.sweep = None;
+                }
+            }
+            if let zero @ Some(_) = self.refute(length)? {
+                return Ok(zero);
+            }
+            if settings.control.check().is_err() {
+                break;
+            }
+        }
+        Ok(None)
+    }
+}

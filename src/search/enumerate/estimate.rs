@@ -1,0 +1,70 @@
+//! Knuth's estimate of a tree's size: along a random path, multiply the numbers of children.
+//!
+//! Its mean is the true size, but it scatters widely and is most often too low. So it steers how
+//! work is shared, and never decides an answer.
+
+use fastrand::Rng;
+
+use super::dfs::Dfs;
+use super::sparse::Tables;
+use super::tree::{Slice, Task};
+use crate::control::{MILLISECOND, Work};
+use crate::matrix::Matrix;
+use crate::search::Settings;
+
+/// What a probe costs beyond the engine's own work.
+const WORK_PER_PROBE: Work = 200;
+/// The first guesses are the dearest, so a short search is taken to speed up: to this much work
+/// for a guess, and a share of all its work so far.
+const CHEAP_GUESS: f64 = 60.0;
+const SHARE_OF_WORK: f64 = 5e-5;
+
+/// Estimates the guesses in `tasks`. Where the budget cannot reach them all, a sample stands in.
+pub fn guesses_in<'a>(
+    tasks: impl IntoIterator<Item = &'a Task>,
+    dfs: &mut Dfs,
+    budget: Work,
+    seed: u64,
+) -> f64 {
+    let mut rng = Rng::with_seed(seed);
+    let mut order = Vec::from_iter(tasks);
+    rng.shuffle(&mut order);
+    let mut total = 0.0;
+    let mut probes = 0;
+    let mut spent = 0;
+    for task in order.iter().cycle() {
+        total += dfs.probe(task, &mut rng);
+        probes += 1;
+        spent += WORK_PER_PROBE + std::mem::take(&mut dfs.state.work);
+        let ends_a_pass = probes % order.len() == 0;
+        if spent >= budget && (ends_a_pass || spent >= 2 * budget) {
+            break;
+        }
+    }
+    total * order.len() as f64 / probes.max(1) as f64
+}
+
+/// What later guesses are likely to cost, after a search has done so much.
+pub fn work_per_guess(work: Work, guesses: u64) -> f64 {
+    (work as f64 / guesses.max(1) as f64).min(CHEAP_GUESS + SHARE_OF_WORK * work as f64)
+}
+
+/// The likely size of a matrix's whole tree.
+pub struct Forecast {
+    pub guesses: f64,
+    pub work: f64,
+}
+
+/// Searches and probes for a moment. The result is the same on every machine.
+pub fn forecast(matrix: &Matrix, settings: &Settings) -> Forecast {
+    let tables = Tables::new(matrix);
+    let mut dfs = Dfs::new(&tables, settings);
+    let mut slice = Slice::new(MILLISECOND, None);
+    let is_finished = dfs.run(&Task::root(), &mut slice).is_empty();
+    let guesses = match is_finished {
+        true => slice.guesses as f64,
+        false => guesses_in([&Task::root()], &mut dfs, MILLISECOND, 0),
+    };
+    let work = guesses * work_per_guess(slice.work, slice.guesses);
+    Forecast { guesses, work }
+}
