@@ -140,7 +140,9 @@ impl Spec {
     pub fn compile_with(&self, settings: &Settings) -> Result<Model, Error> {
         let inputs = self.inputs_under(&settings.start(None).control);
         let model = match self.matrix {
-            None => self.parse(&inputs).and_then(|spec| spec.compile(&inputs)),
+            None => (self.parse(&inputs))
+                .and_then(|spec| spec.compile(&inputs))
+                .map_err(|failure| plain::suggest_format(failure, &inputs)),
             Some(format) => self.read_matrix(format, &inputs),
         };
         settings.pass_on_notes(model.as_ref());

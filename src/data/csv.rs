@@ -1,17 +1,15 @@
-//! Cuts CSV into rows of fields that know their place, and finds the separator.
+//! Finds the separator of a CSV text, and gives its rows as fields that know their place.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
-/// How many rows are looked at to find the separator and the headings.
-pub const SAMPLE: usize = 200;
+use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
 
-#[derive(Clone, Debug)]
-pub struct Field<'a> {
-    /// Unquoted and trimmed.
-    pub text: Cow<'a, str>,
-    pub place: Range<usize>,
-}
+use super::Builder;
+use super::field::{Field, SAMPLE, WIDEST};
+use crate::source::Diagnostic;
+
+/// Stands for the separator of a table with one column: UTF-8 never holds it.
+const NO_SEPARATOR: u8 = 0xFF;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Flaw {
@@ -21,51 +19,74 @@ pub enum Flaw {
     TooWide(usize),
 }
 
-pub const WIDEST: usize = 1 << 20;
+impl Flaw {
+    pub fn explained(self, builder: &Builder) -> Diagnostic {
+        match self {
+            Self::TooWide(at) => {
+                let message = format!("this row has over {WIDEST} fields");
+                builder
+                    .error(builder.character(at), message, "here")
+                    .help("put each record on a line of its own")
+            }
+            Self::Unclosed(at) => builder
+                .error(at..at + 1, "this quote is never closed", "it opens here")
+                .help("close it, and write a quote inside a quoted field as `\"\"`"),
+        }
+    }
+}
 
-#[derive(Clone)]
 pub struct Rows<'a> {
+    pub separator: u8,
     text: &'a str,
     at: usize,
-    pub separator: u8,
+    tokeniser: csv_core::Reader,
+    /// Room for the field being read, without its quotes.
+    unquoted: Vec<u8>,
 }
 
 impl<'a> Rows<'a> {
     /// Honours a `sep=` line, then `separator`, then what the rows themselves show.
     pub fn new(text: &'a str, separator: Option<u8>) -> Self {
-        let with = |separator, at| Self {
-            text,
-            at,
-            separator,
-        };
         let first = text.split_inclusive('\n').next().unwrap_or_default();
-        if let [
-            b's' | b'S',
-            b'e' | b'E',
-            b'p' | b'P',
-            b'=',
-            named @ (b'\t' | b' '..=b'~'),
-            rest @ ..,
-        ] = first.trim_start_matches('"').as_bytes()
+        if let Some((key, [named @ (b'\t' | b' '..=b'~'), rest @ ..])) =
+            first.trim_start_matches('"').as_bytes().split_at_checked(4)
+            && key.eq_ignore_ascii_case(b"sep=")
             && rest.iter().all(|byte| b"\",; \t\n".contains(byte))
         {
-            return with(*named, first.len());
+            return Self::cut_by(*named, text, first.len());
         }
         let best = separator.or_else(|| {
-            let scores = [b',', b';', b'\t'].map(|candidate| (with(candidate, 0).fit(), candidate));
+            let scored = |candidate| (Self::cut_by(candidate, text, 0).fit(), candidate);
             // The last of equals wins: commas and then semicolons are likelier to be text.
+            let scores = [b',', b';', b'\t'].map(scored);
             let (score, best) = scores.into_iter().max_by_key(|(score, _)| *score)?;
             (score > 0).then_some(best)
         });
-        with(best.unwrap_or(b'\n'), 0)
+        Self::cut_by(best.unwrap_or(NO_SEPARATOR), text, 0)
+    }
+
+    fn cut_by(separator: u8, text: &'a str, at: usize) -> Self {
+        let tokeniser = ReaderBuilder::new()
+            .delimiter(separator)
+            .terminator(Terminator::Any(b'\n'))
+            .build();
+        Self {
+            separator,
+            text,
+            at,
+            tokeniser,
+            unquoted: vec![0; 256],
+        }
     }
 
     /// How well the separator cuts the first rows alike: 0 if most of the table lacks it.
     fn fit(mut self) -> usize {
-        let (mut row, mut widths) = (Vec::new(), Vec::new());
+        let mut row = Vec::new();
+        let mut widths = Vec::new();
         for _ in 0..SAMPLE {
             match self.read(&mut row) {
                 Ok(true) if row.iter().all(|field| field.text.is_empty()) => {}
+                Ok(true) if row.len() == 1 && row[0].text.starts_with("# ") => {}
                 Ok(true) if row.len() > 1 || !widths.is_empty() => widths.push(row.len()),
                 Ok(true) => {}
                 Ok(false) => break,
@@ -87,84 +108,121 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// Replaces `row` with the next row. False at the end of the text.
+    /// Replaces `row` with the next row, which is empty for a blank line. False at the end.
     pub fn read(&mut self, row: &mut Vec<Field<'a>>) -> Result<bool, Flaw> {
         row.clear();
         let start = self.at;
-        if start >= self.text.len() {
-            return Ok(false);
-        }
-        loop {
-            let (field, end) = self.field()?;
-            row.push(field);
-            self.at = end + 1;
-            if self
-                .text
-                .as_bytes()
-                .get(end)
-                .is_none_or(|&byte| byte == b'\n')
-            {
+        match self.text.as_bytes().get(start) {
+            None => return Ok(false),
+            Some(b'\n') => {
+                self.at += 1;
                 return Ok(true);
             }
-            if row.len() == WIDEST {
-                return Err(Flaw::TooWide(start));
+            Some(_) => {}
+        }
+        while row.len() < WIDEST {
+            let (field, is_last) = self.field()?;
+            row.push(field);
+            if is_last {
+                return Ok(true);
             }
         }
+        Err(Flaw::TooWide(start))
     }
 
-    /// The field that starts here, and the offset of what ends it.
+    /// The next field, and whether it ends its row.
     #[inline]
-    fn field(&self) -> Result<(Field<'a>, usize), Flaw> {
-        let end = self.field_end(self.at);
-        let bare = self.trimmed(self.at..end);
-        if !bare.text.starts_with('"') {
-            return Ok((bare, end));
-        }
-        let open = bare.place.start;
-        let mut close = open + 1;
+    fn field(&mut self) -> Result<(Field<'a>, bool), Flaw> {
+        self.skip_to_quote();
+        let start = self.at;
+        let mut length = 0;
         loop {
-            close += self.text[close..].find('"').ok_or(Flaw::Unclosed(open))?;
-            if !self.text[close + 1..].starts_with('"') {
-                break;
-            }
-            close += 2;
-        }
-        let after = self.field_end(close + 1);
-        if !self.text[close + 1..after].trim().is_empty() {
-            // Quotes around a part of a field are text. Further off, they belong to another field.
-            return if close < end {
-                Ok((bare, end))
-            } else {
-                Err(Flaw::Unclosed(open))
+            let rest = &self.text.as_bytes()[self.at..];
+            let room = &mut self.unquoted[length..];
+            let (result, read, written) = self.tokeniser.read_field(rest, room);
+            self.at += read;
+            length += written;
+            let is_last = match result {
+                ReadFieldResult::InputEmpty => continue,
+                ReadFieldResult::OutputFull => {
+                    self.unquoted.resize(2 * length, 0);
+                    continue;
+                }
+                ReadFieldResult::Field { record_end } => record_end,
+                ReadFieldResult::End => true,
             };
+            // A separator or a line end was read with it, unless the text ended first.
+            let end = self.at - usize::from(!rest.is_empty());
+            let field = match self.text[start..end].starts_with('"') {
+                true => self.quoted(start, end, length)?,
+                false => Field::trimmed(&self.text[start..end], start),
+            };
+            return Ok((field, is_last));
         }
-        let mut field = self.trimmed(open + 1..close);
-        // Only the text made from a workbook has `\r`, for a line break within a cell.
-        if field.text.contains(['"', '\r']) {
-            field.text = field.text.replace("\"\"", "\"").replace('\r', "\n").into();
-        }
-        Ok((field, after))
     }
 
+    /// People type a space after a separator, which would hide a quote from the tokeniser.
     #[inline]
-    fn field_end(&self, from: usize) -> usize {
-        let rest = &self.text.as_bytes()[from..];
-        let ends = |&byte: &u8| byte == self.separator || byte == b'\n';
-        from + rest.iter().position(ends).unwrap_or(rest.len())
+    fn skip_to_quote(&mut self) {
+        let rest = &self.text[self.at..];
+        let is_padding = |c: char| Field::is_padding(c) && c != '\n' && c != self.separator.into();
+        let unpadded = rest.trim_start_matches(is_padding);
+        if unpadded.starts_with('"') {
+            self.at += rest.len() - unpadded.len();
+        }
     }
 
-    #[inline]
-    fn trimmed(&self, mut place: Range<usize>) -> Field<'a> {
-        let mut text = &self.text[place.clone()];
-        let ends = [text.as_bytes().first(), text.as_bytes().last()];
-        if !ends.into_iter().flatten().all(u8::is_ascii_graphic) {
-            let stray = |c: char| c.is_whitespace() || matches!(c, '\u{200B}' | '\u{FEFF}' | '\0');
-            text = text.trim_end_matches(stray);
-            place.end = place.start + text.len();
-            text = text.trim_start_matches(stray);
-            place.start = place.end - text.len();
+    /// A field that starts with a quote. The tokeniser takes any text, so its quotes are checked.
+    fn quoted(&self, start: usize, end: usize, length: usize) -> Result<Field<'a>, Flaw> {
+        let written = self.text[start..end].trim_end();
+        let unquoted = String::from_utf8_lossy(&self.unquoted[..length]);
+        let quotes = |text: &str| text.matches('"').count();
+        if written.ends_with('"') && quotes(written) == 2 + 2 * quotes(&unquoted) {
+            let mut field = Field::trimmed(&written[1..written.len() - 1], start + 1);
+            if field.text.contains('"') {
+                field.text = Cow::Owned(unquoted.trim_matches(Field::is_padding).into());
+            }
+            return Ok(field);
         }
-        let text = text.into();
-        Field { text, place }
+        // Quotes around a part of a field are text. Further off, they belong to another field.
+        let is_one_field = !written.bytes().any(|b| b == self.separator || b == b'\n');
+        match is_one_field && quotes(written) > 1 {
+            true => Ok(Field::trimmed(written, start)),
+            false => Err(Flaw::Unclosed(start)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each row's fields between bars, or the offset of a quote that is not closed.
+    fn read(text: &str) -> Result<Vec<String>, usize> {
+        let mut rows = Rows::new(text, Some(b','));
+        let mut row = Vec::new();
+        let mut all = Vec::new();
+        loop {
+            match rows.read(&mut row) {
+                Ok(true) => all.push(Vec::from_iter(row.iter().map(|f| &*f.text)).join("|")),
+                Ok(false) => return Ok(all),
+                Err(Flaw::Unclosed(at) | Flaw::TooWide(at)) => return Err(at),
+            }
+        }
+    }
+
+    #[test]
+    fn quotes_are_read_as_people_write_them() {
+        let rows = read("a, \"b, c\" ,\"d\"\"e\"\n\n\"Big\" Al,5\" disk,\n\"x\ny\",").unwrap();
+        assert_eq!(rows, ["a|b, c|d\"e", "", "\"Big\" Al|5\" disk|", "x\ny|"]);
+        let long = "é".repeat(500);
+        assert_eq!(read(&format!("\"{long}\"\"\"")), Ok(vec![long + "\""]));
+    }
+
+    #[test]
+    fn an_open_quote_does_not_swallow_the_rows_below() {
+        assert_eq!(read("a,\"b\nc,d\n"), Err(2));
+        assert_eq!(read("a,\"b\nc,\"d\"\n"), Err(2));
+        assert_eq!(read("a,\""), Err(2));
     }
 }

@@ -56,7 +56,7 @@ impl<'a> Piece<'a> {
 /// Box-drawing characters count as `|`, `-` and `+`.
 fn plain(letter: char) -> char {
     match letter {
-        '│' | '┃' | '║' | '┆' | '┇' | '┊' | '┋' | '╎' | '╏' => '|',
+        '¦' | '│' | '┃' | '║' | '┆' | '┇' | '┊' | '┋' | '╎' | '╏' => '|',
         '─' | '━' | '═' | '┄' | '┅' | '┈' | '┉' | '╌' | '╍' => '-',
         '\u{2500}'..='\u{257F}' => '+',
         _ => letter,
@@ -84,7 +84,8 @@ pub fn is_square(count: usize) -> bool {
 
 /// The lines of a text. A block string has lost its indent, so each is looked for in the file.
 fn located<'a>(text: &'a str, origin: Option<Span>, sources: &Sources) -> Vec<Piece<'a>> {
-    let (written, mut from) = (origin.map_or("", |span| sources.text(span)), Some(0));
+    let written = origin.map_or("", |span| sources.text(span));
+    let mut from = Some(0);
     let locate = |line: &'a str| {
         let start = from.and_then(|from| Some(from + written[from..].find(line)?));
         from = start.map(|start| start + line.len());
@@ -142,9 +143,9 @@ pub fn check_size(text: &str, limits: &Limits) -> Evaluated<()> {
     }
 }
 
-struct Row<'a> {
-    line: Piece<'a>,
-    cells: Vec<Value>,
+pub struct Row<'a> {
+    pub line: Piece<'a>,
+    pub cells: Vec<Value>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -271,6 +272,11 @@ fn separator(lines: &[Piece]) -> Option<char> {
         .or_else(|| is_barred().then_some('|'))
 }
 
+/// The cells of a line of a spreadsheet's export.
+pub fn fields(line: Piece, separator: char) -> Vec<Value> {
+    Cut::Fields(separator).cells(line)
+}
+
 /// How many cells a lone row has, where single characters are the cells if they can be.
 pub fn width(line: &str) -> usize {
     let line = Piece {
@@ -308,10 +314,14 @@ fn makes_square(rows: &[Row]) -> bool {
 
 /// Reads lines with no separator given.
 pub fn read(lines: &[Piece]) -> Evaluated<Grid> {
-    let mut rows = match separator(lines) {
+    fold_or_assemble(match separator(lines) {
         Some(separator) => Cut::Fields(separator).rows(lines),
         None => by_spaces_or_characters(lines)?,
-    };
+    })
+}
+
+/// One row with a square number of cells is a whole grid.
+pub fn fold_or_assemble(mut rows: Vec<Row>) -> Evaluated<Grid> {
     match &mut rows[..] {
         [only] if is_square(only.cells.len()) => Ok(folded(std::mem::take(&mut only.cells))),
         _ => assemble(rows),

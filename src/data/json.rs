@@ -174,8 +174,10 @@ impl<'p, 'a> Parser<'p, 'a> {
     }
 
     fn string(&mut self) -> Result<Value, Diagnostic> {
-        let (bytes, start) = (self.text.as_bytes(), self.at + 1);
-        let (mut end, mut escaped) = (start, false);
+        let bytes = self.text.as_bytes();
+        let start = self.at + 1;
+        let mut end = start;
+        let mut escaped = false;
         loop {
             let rest = bytes.get(end..).unwrap_or_default();
             end += memchr::memchr3(b'"', b'\\', b'\n', rest).unwrap_or(rest.len());
@@ -183,7 +185,8 @@ impl<'p, 'a> Parser<'p, 'a> {
                 Some(b'"') => break,
                 Some(b'\\') => (end, escaped) = (end + 2, true),
                 _ => {
-                    let (place, label) = (self.at..start, "it opens here");
+                    let place = self.at..start;
+                    let label = "it opens here";
                     let error = self
                         .builder
                         .error(place, "this string is never closed", label);

@@ -2,26 +2,38 @@
 
 mod builder;
 mod csv;
+mod date;
+mod field;
 mod grid;
+mod headings;
 mod json;
+pub mod literal;
 mod number;
 mod records;
 mod saved_grid;
+mod sheet;
+mod sheet_grid;
 mod table;
+mod test_reports;
 mod toml;
 mod xlsx;
 mod yaml;
 
 use std::path::Path;
+use std::sync::Arc;
 
-pub use grid::grid;
+pub use date::{date, day};
+pub use field::{fields, unquoted};
+pub use grid::{Piece, grid};
 pub use number::{decimal, number};
 pub use records::{RecordKind, Records};
+pub use test_reports::{junit, lcov};
 
 use self::builder::Builder;
+use self::table::Table;
 use crate::control::Control;
-use crate::source::{Diagnostic, Encoding, Limits, Sources};
-use crate::value::Value;
+use crate::source::{Diagnostic, Encoding, FileId, Limits, SourceFile, Sources, Span};
+use crate::value::{Evaluated, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Format {
@@ -67,37 +79,23 @@ pub struct Loader<'a> {
 
 impl Loader<'_> {
     /// Reads a file in the format that its name's ending gives.
-    pub fn load(
-        &mut self,
-        name: &str,
-        bytes: &[u8],
-        sheet: Option<&str>,
-    ) -> Result<Value, Diagnostic> {
+    pub fn load(&mut self, name: &str, bytes: &[u8], sheet: Option<&str>) -> Evaluated {
         let format = Format::of(Path::new(name));
-        let mut file = match (format, sheet) {
-            (Format::Xlsx, _) => xlsx::as_csv(self, name, bytes, sheet)?,
-            (_, None) => self.encoding.decode(name, bytes)?,
+        let read = match (format, sheet) {
+            (Format::Xlsx, _) => return self.workbook(name, bytes, sheet),
             (_, Some(_)) => {
                 let error = Diagnostic::error("bad-data", format!("{name} has no sheets"));
                 return Err(error.help("name a sheet only for an .xlsx workbook"));
             }
+            (Format::Csv | Format::Tsv, _) => return self.csv(name, bytes, format),
+            (Format::Json, _) => json::read,
+            (Format::JsonLines, _) => json::read_lines,
+            (Format::Toml, _) => toml::read,
+            (Format::Yaml, _) => yaml::read,
+            (Format::Text, _) => as_text,
         };
-        let (id, text) = (self.sources.add(file.clone()), file.text.clone());
-        let mut builder = Builder::new(id, &text, self.limits, self.control, self.warnings);
-        let separator = match format {
-            Format::Json => return json::read(&mut builder),
-            Format::JsonLines => return json::read_lines(&mut builder),
-            Format::Toml => return toml::read(&mut builder),
-            Format::Yaml => return yaml::read(&mut builder),
-            Format::Text => return Ok(Value::from(&*text).at(builder.span(0..text.len()))),
-            Format::Xlsx => Some(b','),
-            Format::Tsv => text.contains('\t').then_some(b'\t'),
-            Format::Csv => None,
-        };
-        let (rows, marks) = table::read(&mut builder, separator)?;
-        file.decimal_marks = Some(marks.into());
-        self.sources.replace(id, file);
-        Ok(rows)
+        let (file, text) = self.add(self.encoding.decode(name, bytes)?);
+        read(&mut self.builder(file, &text))
     }
 
     /// Reads a file of any kind as the value of the grid param `param`.
@@ -107,12 +105,68 @@ impl Loader<'_> {
         bytes: &[u8],
         param: &str,
         is_square: bool,
-    ) -> Result<Value, Diagnostic> {
-        let file = match Format::of(Path::new(name)) {
-            Format::Xlsx => xlsx::as_csv(self, name, bytes, None)?,
-            _ => self.encoding.decode(name, bytes)?,
-        };
-        let id = self.sources.add(file);
-        self.saved_grid(id, param, is_square)
+    ) -> Evaluated {
+        if Format::of(Path::new(name)) == Format::Xlsx {
+            let sheet = xlsx::read(self, name, bytes, None)?;
+            grid::check_size(&sheet.listing, self.limits)?;
+            let (file, _) = self.add(SourceFile::new(name, &*sheet.listing));
+            return sheet_grid::in_workbook(&sheet, file, is_square).map(Value::from);
+        }
+        let (file, _) = self.add(self.encoding.decode(name, bytes)?);
+        self.saved_grid(file, param, is_square)
     }
+
+    fn add(&mut self, file: SourceFile) -> (FileId, Arc<str>) {
+        let text = file.text.clone();
+        (self.sources.add(file), text)
+    }
+
+    fn builder<'b>(&'b mut self, file: FileId, text: &'b str) -> Builder<'b> {
+        Builder::new(file, text, self.limits, self.control, self.warnings)
+    }
+
+    fn csv(&mut self, name: &str, bytes: &[u8], format: Format) -> Evaluated {
+        let (file, text) = self.add(self.encoding.decode(name, bytes)?);
+        let has_tabs = format == Format::Tsv && text.contains('\t');
+        let mut rows = csv::Rows::new(&text, has_tabs.then_some(b'\t'));
+        let separator = rows.separator;
+        let table = table::read(
+            &mut self.builder(file, &text),
+            &mut |row, builder| rows.read(row).map_err(|flaw| flaw.explained(builder)),
+            separator,
+        )?;
+        Ok(self.keep(file, table))
+    }
+
+    fn workbook(&mut self, name: &str, bytes: &[u8], sheet: Option<&str>) -> Evaluated {
+        let sheet = xlsx::read(self, name, bytes, sheet)?;
+        let (file, text) = self.add(SourceFile::new(name, &*sheet.listing));
+        let mut rows = 0..sheet.height();
+        let table = table::read(
+            &mut self.builder(file, &text),
+            &mut |row, _| {
+                row.clear();
+                Ok(rows.next().map(|at| row.extend(sheet.fields(at))).is_some())
+            },
+            b',',
+        )?;
+        Ok(self.keep(file, table))
+    }
+
+    /// Gives a table's rows, and keeps with its file what was learnt of it.
+    fn keep(&mut self, id: FileId, table: Table) -> Value {
+        let mut file = self.sources.file(id).clone();
+        file.decimal_marks = Some(table.decimal_marks.into());
+        for (at, assumed) in table.doubts {
+            let line = self.sources.locate(Span::new(id, at..at)).line;
+            file.notes
+                .push(format!("{}:{line}: this row {assumed}", file.name));
+        }
+        self.sources.replace(id, file);
+        table.rows
+    }
+}
+
+fn as_text(builder: &mut Builder) -> Evaluated {
+    Ok(Value::from(builder.text).at(builder.span(0..builder.text.len())))
 }

@@ -181,7 +181,8 @@ impl Written {
             None => (text, 0),
         };
         let mut halves = text.as_bytes().splitn(2, |&byte| byte == mark);
-        let (whole, fraction) = (halves.next()?, halves.next().unwrap_or_default());
+        let whole = halves.next()?;
+        let fraction = halves.next().unwrap_or_default();
         let sound = is_grouped(whole) && fraction.iter().all(u8::is_ascii_digit);
         (sound && whole.len() + fraction.len() > 0).then(|| {
             let digits = whole.iter().chain(fraction).copied();

@@ -210,7 +210,8 @@ impl Records {
             self.block.clear();
         }
         if self.block.is_empty() {
-            (self.width, self.block_bytes) = (width, 0);
+            self.width = width;
+            self.block_bytes = 0;
         }
         self.block_bytes += line.len() + 1;
         self.block.push(Row {
@@ -272,7 +273,8 @@ impl Records {
         self.is_by_lines = height == 1;
         for rows in std::mem::take(&mut self.block).chunks(height) {
             // Lines that were passed over stay as blank ones, so that errors have their line numbers.
-            let (mut text, mut number) = (String::new(), rows[0].number);
+            let mut text = String::new();
+            let mut number = rows[0].number;
             for row in rows {
                 text.extend(std::iter::repeat_n(
                     '\n',

@@ -1,9 +1,13 @@
-//! A grid as files hold it: among titles, comments and ratings, or as JSON.
+//! A grid as files hold it: among titles, comments and ratings, or as JSON or a program's list.
 
 use super::grid::{self, FOLDED_LENGTHS, Piece};
-use super::{Builder, Loader, json};
-use crate::source::{Diagnostic, FileId, Span};
+use super::sheet_grid::{in_export, is_bare_square};
+use super::{Loader, json, literal};
+use crate::source::{Diagnostic, FileId, Limits, Span};
 use crate::value::{Evaluated, Grid, Value};
+
+/// What people type in place of `|` between the blocks of a row.
+const WALLS: [char; 4] = ['!', ':', '/', '\\'];
 
 /// A remark, and not a row that starts with a `#` cell.
 pub fn is_comment(line: &str) -> bool {
@@ -95,34 +99,27 @@ impl Loader<'_> {
             return Ok(grid::folded(text.bytes().enumerate().map(cell).collect()).into());
         }
         grid::check_size(&text, self.limits)?;
-        if is_json(&text) {
-            let value = json::read(&mut Builder::new(
-                file,
-                &text,
-                self.limits,
-                self.control,
-                self.warnings,
-            ))?;
-            return self.grid_of_json(&value, param).unwrap_or_else(|| {
-                let error = Diagnostic::error("bad-data", "this JSON is not a grid");
-                Err(whole.blame(
-                    error.help(format!(
-                        "give a list of rows of one length, or an object with one under \"{param}\""
-                    )),
-                    "here",
-                ))
+        let json = is_json(&text).then(|| json::read(&mut self.builder(file, &text)));
+        if let Some(Ok(value)) = &json {
+            return self.grid_of_json(value, param).unwrap_or_else(|| {
+                let help = format!(
+                    "give a list of rows of one length, or an object with one under \"{param}\""
+                );
+                let error = Diagnostic::error("bad-data", "this JSON is not a grid").help(help);
+                Err(whole.blame(error, "here"))
             });
         }
-        let read = among_remarks(whole);
-        let is_odd = is_square
-            && !read
-                .as_ref()
-                .is_ok_and(|grid| grid.rows() == grid.cols() && !has_title(grid));
-        is_odd
-            .then(|| in_sheet(whole))
-            .flatten()
-            .map_or(read, Ok)
-            .map(Value::from)
+        if let Some(grid) = in_program(whole, self.limits) {
+            return grid.map(Value::from);
+        }
+        json.transpose()?;
+        let read = among_remarks(&Vec::from_iter(whole.lines()));
+        if is_square && let Some(grid) = between_walls(whole, &read) {
+            return Ok(grid.into());
+        }
+        let is_odd = is_square && !read.as_ref().is_ok_and(is_bare_square);
+        let grid = is_odd.then(|| in_export(whole)).flatten();
+        grid.map_or(read, Ok).map(Value::from)
     }
 
     fn grid_of_json(&self, value: &Value, param: &str) -> Option<Evaluated> {
@@ -185,20 +182,9 @@ impl Loader<'_> {
     }
 }
 
-/// Whether the first row holds only words, in its first cell.
-fn has_title(grid: &Grid) -> bool {
-    grid.cells()[..grid.cols()]
-        .split_first()
-        .is_some_and(|(first, rest)| {
-            first.as_str().is_some_and(is_prose)
-                && rest.iter().all(|cell| matches!(cell, Value::None))
-        })
-}
-
 /// Lines are passed over only if the text is no square grid with them.
-fn among_remarks(whole: Piece) -> Evaluated<Grid> {
-    let lines = Vec::from_iter(whole.lines());
-    let mut rows = lines.clone();
+pub fn among_remarks(lines: &[Piece]) -> Evaluated<Grid> {
+    let mut rows = lines.to_vec();
     rows.retain(|line| {
         !is_comment(line.text) && !is_frame(line.text) && !line.text.trim_matches(' ').is_empty()
     });
@@ -215,7 +201,7 @@ fn among_remarks(whole: Piece) -> Evaluated<Grid> {
         }
         _ => {}
     }
-    let as_typed = grid::read(&lines);
+    let as_typed = grid::read(lines);
     if as_typed
         .as_ref()
         .is_ok_and(|grid| grid.rows() == grid.cols())
@@ -256,35 +242,70 @@ fn among_remarks(whole: Piece) -> Evaluated<Grid> {
     }
 }
 
-/// The square in a spreadsheet's export, which may have titles, and empty rows and columns to spare.
-fn in_sheet(whole: Piece) -> Option<Grid> {
-    let separator = ['\t', ';', ',']
-        .into_iter()
-        .find(|&mark| whole.text.contains(mark))?;
-    let is_empty = |line: &Piece| line.text.trim_matches([separator, ' ']).is_empty();
-    let lines = Vec::from_iter(
-        whole
-            .lines()
-            .filter(|line| !line.text.is_empty() && !is_comment(line.text)),
-    );
-    let body = &lines[lines
-        .iter()
-        .rposition(|line| is_prose(line.text))
-        .map_or(0, |title| title + 1)..];
-    let filled = Vec::from_iter(body.iter().copied().filter(|line| !is_empty(line)));
-    let after_gap =
-        &body[usize::from(body.len() < lines.len() && body.first().is_some_and(is_empty))..];
-    let mut readings = [body, after_gap, &filled].into_iter().filter_map(|rows| {
-        let grid = grid::read(rows)
-            .ok()
-            .filter(|grid| grid.rows() == rows.len() && grid.cols() > 0)?;
-        let (side, rows) = (grid.rows(), grid.cells().chunks(grid.cols()));
-        let is_spare = |row: &[Value]| matches!(row.get(side..), Some([] | [Value::None]));
-        rows.clone()
-            .all(is_spare)
-            .then(|| grid::folded(rows.flat_map(|row| &row[..side]).cloned().collect()))
+/// The grid that a program's list of rows holds. `None` if the text is no such list.
+fn in_program(whole: Piece, limits: &Limits) -> Option<Evaluated<Grid>> {
+    if !literal::is_literal(whole.text)
+        || whole.text.lines().any(|line| folded_field(line).is_some())
+    {
+        return None;
+    }
+    let rows = match literal::rows(whole.text, limits.list_len) {
+        Ok(rows) => rows,
+        // Brackets may also be cells of a grid, or a part of its title.
+        Err(_) if !whole.text.contains(',') => return None,
+        Err(flaw) => {
+            let error = Diagnostic::error("bad-data", flaw.message).help(literal::Flaw::HELP);
+            return Some(Err(whole.part(flaw.part).blame(error, "here")));
+        }
+    };
+    if rows.iter().all(|row| row.cells.len() == 1) {
+        // A string for each row, unless these are cells in brackets.
+        let lines = Vec::from_iter(rows.iter().map(|row| whole.part(row.cells[0])));
+        return whole.text.contains(['"', '\'']).then(|| grid::read(&lines));
+    }
+    let cell = |text| match str::trim(text) {
+        "None" | "null" | "nil" | "nan" | "NaN" => Value::None,
+        // numpy prints whole numbers as `5.` in an array of floats.
+        number if number.len() > 1 && number.trim_end_matches('.').parse::<i64>().is_ok() => {
+            whole.part(number.trim_end_matches('.')).cell()
+        }
+        other => whole.part(other).cell(),
+    };
+    let rows = rows.into_iter().map(|row| grid::Row {
+        line: whole.part(row.text),
+        cells: row.cells.into_iter().map(cell).collect(),
     });
-    readings
-        .next()
-        .filter(|first| readings.all(|other| other == *first))
+    let rows = Vec::from_iter(rows);
+    let is_grid = rows.len() > 1 || grid::is_square(rows[0].cells.len());
+    is_grid.then(|| grid::fold_or_assemble(rows))
+}
+
+/// The square that is left if a mark that every row has equally often is a wall, as `|` is.
+fn between_walls(whole: Piece, as_typed: &Evaluated<Grid>) -> Option<Grid> {
+    WALLS
+        .into_iter()
+        .filter(|&wall| whole.text.contains(wall))
+        .find_map(|wall| {
+            // The text keeps its length, so each cell keeps its place.
+            let text = whole.text.replace(wall, "|");
+            let is_rule =
+                |line: &str| line.contains("--") && (grid::may_be_rule(line) || is_frame(line));
+            let rows = whole.text.lines().zip(text.lines()).filter(|(_, line)| {
+                !line.trim().is_empty() && !is_rule(line) && !is_comment(line) && !is_prose(line)
+            });
+            let mut counts = rows.map(|(row, _)| row.matches(wall).count());
+            let count = counts.next().filter(|&count| count > 0)?;
+            // A square with no rules in it may have the mark among its cells.
+            let is_cell = as_typed.as_ref().is_ok_and(is_bare_square) && !text.lines().any(is_rule);
+            if is_cell || counts.any(|other| other != count) {
+                return None;
+            }
+            let walled = Piece {
+                text: &text,
+                span: whole.span,
+            };
+            among_remarks(&Vec::from_iter(walled.lines()))
+                .ok()
+                .filter(is_bare_square)
+        })
 }

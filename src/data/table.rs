@@ -5,208 +5,217 @@ use std::sync::Arc;
 
 use super::Builder;
 use super::builder::distinct;
-use super::csv::{Field, Flaw, Rows, SAMPLE, WIDEST};
+use super::field::{Field, Merged, SAMPLE, WIDEST, extent, filled};
+use super::headings::{self, Doubt, Sampled};
 use super::number::{Evidence, any_reading, evidence};
 use crate::source::{DecimalMark, Diagnostic};
-use crate::value::{Map, Number, Value};
+use crate::value::{Evaluated, Map, Number, Value};
 
-/// The rows, and the decimal mark of each cell that needs its file to settle it.
-pub fn read(
-    builder: &mut Builder,
-    separator: Option<u8>,
-) -> Result<(Value, Vec<DecimalMark>), Diagnostic> {
-    let mut rows = Rows::new(builder.text, separator);
-    let header = take_header(&mut rows, builder)?;
-    let (width, mut cells, mut row) = (header.len(), Vec::new(), Vec::new());
-    let mut short = None;
-    while rows.read(&mut row).map_err(|flaw| flawed(flaw, builder))? {
-        if is_aside(&row, width)
-            || row
-                .iter()
-                .map(|f| &f.text)
-                .eq(header.iter().map(|f| &f.text))
-        {
-            continue;
-        }
-        let line = extent(&row);
-        builder.spend(width + 1, line.start)?;
-        if let Some(surplus) = row.iter().skip(width).find(|field| !field.text.is_empty()) {
-            return Err(too_wide(builder, surplus, &header, rows.separator));
-        }
-        if header
-            .iter()
-            .skip(row.len())
-            .any(|field| !field.text.is_empty())
-        {
-            short.get_or_insert((line.clone(), row.len()));
-        }
-        let (text, place) = ("".into(), line.end..line.end);
-        row.resize(width, Field { text, place });
-        cells.extend(
-            row.drain(..)
-                .map(|field| builder.string(field.text, field.place)),
-        );
-    }
-    if let Some((line, fields)) = short {
-        let message = format!("this row has {fields} of the table's {width} fields");
-        let warning = Diagnostic::warning("short-row", message)
-            .label(builder.span(line), "the rest are taken as empty")
-            .help("add a separator for each empty field, or remove the row if it is not data");
-        builder.warnings.push(warning);
-    }
-    let headings = headings(builder, header, &mut cells);
-    drop_totals(builder, &mut cells, headings.len());
-    let marks = decimal_marks(&cells, headings.len(), rows.separator);
-    let headings = Arc::new(distinct(headings.iter())?.into());
-    Ok((Map::rows(headings, cells), marks))
+/// Replaces a row with the next one. False when there is none.
+pub type NextRow<'r, 'a> = &'r mut dyn FnMut(&mut Vec<Field<'a>>, &Builder) -> Evaluated<bool>;
+
+pub struct Table {
+    pub rows: Value,
+    /// For each cell that needs its file to settle it.
+    pub decimal_marks: Vec<DecimalMark>,
+    /// What had to be assumed, and at which offset.
+    pub doubts: Vec<(usize, &'static str)>,
 }
 
-fn extent(row: &[Field]) -> Range<usize> {
-    let (first, last) = (row.first(), row.last());
-    first.map_or(0, |field| field.place.start)..last.map_or(0, |field| field.place.end)
+/// The records so far.
+#[derive(Default)]
+struct Body<'a> {
+    header: Vec<Field<'a>>,
+    separator: u8,
+    cells: Vec<Value>,
+    /// Where each cell starts that a workbook holds as a number.
+    numbers: Vec<u32>,
+    /// The first row that lacks fields, and how many it has.
+    short: Option<(Range<usize>, usize)>,
+    doubts: Vec<(usize, &'static str)>,
 }
 
-fn filled(row: &[Field]) -> usize {
-    row.iter().filter(|field| !field.text.is_empty()).count()
-}
-
-/// An empty row, a comment or a code fence.
-fn is_aside(row: &[Field], width: usize) -> bool {
-    match row {
-        [only] if only.text.starts_with("```") => true,
-        [only] if width > 1 && only.text.starts_with('#') => true,
-        _ => row.iter().all(|field| field.text.is_empty()),
-    }
-}
-
-fn flawed(flaw: Flaw, builder: &Builder) -> Diagnostic {
-    match flaw {
-        Flaw::TooWide(at) => builder
-            .error(
-                builder.character(at),
-                format!("this row has over {WIDEST} fields"),
-                "here",
-            )
-            .help("put each record on a line of its own"),
-        Flaw::Unclosed(at) => builder
-            .error(at..at + 1, "this quote is never closed", "it opens here")
-            .help("close it, and write a quote inside a quoted field as `\"\"`"),
-    }
-}
-
-fn too_wide(builder: &Builder, surplus: &Field, header: &[Field], separator: u8) -> Diagnostic {
-    let message = "this row has more fields than there are headings";
-    let help = match separator {
-        b',' => "put a value that holds a comma in quotes, as in \"12,5\", or add a heading",
-        _ => "put a value that holds the separator in quotes, or add a heading",
+pub fn read<'a>(
+    builder: &mut Builder<'a>,
+    next: NextRow<'_, 'a>,
+    separator: u8,
+) -> Evaluated<Table> {
+    let sample = sample(builder, next)?;
+    let found = headings::find(&sample, builder.text);
+    let start = |row: usize| extent(&sample[row].fields).start;
+    let doubt = found.doubt.map(|doubt| match doubt {
+        Doubt::Title(row) => (
+            start(row),
+            "was taken for a title; if it holds the headings, name every column and put the \
+             records right below it",
+        ),
+        Doubt::Headings => (
+            start(found.row),
+            "was taken for the headings; if it is a record, add headings above it",
+        ),
+    });
+    let mut rows = sample.into_iter().skip(found.row).map(|row| row.fields);
+    let mut body = Body {
+        header: rows.next().unwrap_or_default(),
+        separator,
+        doubts: Vec::from_iter(doubt),
+        ..Body::default()
     };
-    let error = builder.error(surplus.place.clone(), message, "this has no heading");
-    error
-        .label(builder.span(extent(header)), "the headings")
-        .help(help)
+    keep_to_first_column(&mut body.header);
+    for mut row in rows {
+        body.add(builder, &mut row)?;
+    }
+    let mut row = Vec::new();
+    while next(&mut row, builder)? {
+        body.add(builder, &mut row)?;
+    }
+    body.finish(builder)
 }
 
-/// Reads past any titles, and the row of headings after them.
-fn take_header<'a>(rows: &mut Rows<'a>, builder: &Builder) -> Result<Vec<Field<'a>>, Diagnostic> {
-    let (mut ahead, mut row) = (rows.clone(), Vec::new());
-    let (mut sample, mut fields, mut gap) = (Vec::new(), 0, false);
-    while sample.len() < SAMPLE && fields < WIDEST {
-        match ahead.read(&mut row) {
-            Ok(true) if is_aside(&row, 0) => gap = true,
-            Ok(true) => {
-                fields += row.len();
-                let (fields, rest) = (row.clone(), ahead.clone());
-                sample.push(Sampled {
-                    fields,
-                    after_gap: std::mem::take(&mut gap),
-                    rest,
-                });
-            }
-            Err(flaw) if sample.is_empty() => return Err(flawed(flaw, builder)),
-            _ => break,
+/// The first rows that are not blank. There is at least one.
+fn sample<'a>(builder: &Builder, next: NextRow<'_, 'a>) -> Evaluated<Vec<Sampled<'a>>> {
+    let mut sample = Vec::new();
+    let mut row = Vec::new();
+    let mut fields = 0;
+    let mut after_gap = false;
+    while sample.len() < SAMPLE && fields < WIDEST && next(&mut row, builder)? {
+        if !is_blank(&row) {
+            fields += row.len();
+            let fields = row.clone();
+            sample.push(Sampled { fields, after_gap });
         }
+        after_gap = is_blank(&row);
     }
     if sample.is_empty() {
         let error = builder.error(0..0, "this table is empty", "no headings");
         return Err(error.help("the first row names the columns; the export may have failed"));
     }
-    let header = sample.swap_remove(header_place(&sample));
-    *rows = header.rest;
-    Ok(header.fields)
+    Ok(sample)
 }
 
-struct Sampled<'a> {
-    fields: Vec<Field<'a>>,
-    after_gap: bool,
-    rest: Rows<'a>,
+/// An empty row or a code fence.
+fn is_blank(row: &[Field]) -> bool {
+    matches!(row, [only] if only.text.starts_with("```")) || !row.iter().any(Field::is_filled)
 }
 
-impl Sampled<'_> {
-    fn has_number(&self, column: usize) -> bool {
-        self.fields
-            .get(column)
-            .is_some_and(|field| any_reading(&field.text).is_some())
+/// Empties the further columns of the row's merged cells.
+fn keep_to_first_column(row: &mut [Field]) {
+    for field in row.iter_mut().filter(|f| f.merged == Some(Merged::Left)) {
+        field.text = "".into();
     }
 }
 
-/// The headings are the first row that is as full as the rows of data.
-fn header_place(sample: &[Sampled]) -> usize {
-    let mut counts = Vec::from_iter(sample.iter().map(|row| filled(&row.fields)));
-    counts.sort_unstable();
-    // The size of the row that holds the median cell.
-    let mut left = counts.iter().sum::<usize>() / 2;
-    let usual = counts.into_iter().find(|&count| {
-        left = left.saturating_sub(count);
-        left == 0
-    });
-    let is_full = |row: &Sampled| {
-        let blank_corner = row.fields[0].text.is_empty() && !row.fields[1].text.is_empty();
-        let remark = ["# ", "//"]
+impl<'a> Body<'a> {
+    fn doubt(&mut self, row: &[Field], assumed: &'static str) {
+        if self.doubts.iter().all(|(_, known)| *known != assumed) {
+            self.doubts.push((extent(row).start, assumed));
+        }
+    }
+
+    /// Whether the row is a comment, or the headings again at the top of a page.
+    fn is_aside(&mut self, row: &[Field]) -> bool {
+        let width = self.header.len();
+        if let [only] = row
+            && let Some(rest) = only.text.strip_prefix('#').filter(|_| width > 1)
+        {
+            if rest.starts_with(char::is_alphanumeric) && !rest.contains(' ') {
+                self.doubt(
+                    row,
+                    "was taken for a comment; if it is a record, add its separators",
+                );
+            }
+            return true;
+        }
+        if !row
             .iter()
-            .any(|mark| row.fields[0].text.starts_with(mark));
-        let label = row.fields[0].text.ends_with(':') && filled(&row.fields) <= 2;
-        let enough = Some(filled(&row.fields) + usize::from(blank_corner)) >= usual;
-        enough && !remark && !label
-    };
-    let first = sample.iter().position(is_full).unwrap_or(0);
-    // Details above the table may be as wide as it is. A gap ends them, and only then do words
-    // stand over a column of numbers.
-    let Some(next) = (first + 1..sample.len().min(first + 12)).find(|&at| sample[at].after_gap)
-    else {
-        return first;
-    };
-    let (above, below) = (&sample[first + 1..next], &sample[next + 1..]);
-    let columns = 0..sample[next].fields.len();
-    let heads_numbers = |column: usize| {
-        !sample[next].fields[column].text.is_empty()
-            && !below.is_empty()
-            && below.iter().all(|row| row.has_number(column))
-            && (sample[first].has_number(column) || above.iter().any(|row| !row.has_number(column)))
-    };
-    let all_words = !columns
-        .clone()
-        .any(|column| sample[next].has_number(column));
-    let lone_title = usual == Some(1)
-        && above.is_empty()
-        && first == 0
-        && sample[0].fields[0].text.contains(' ');
-    if is_full(&sample[next]) && all_words && (lone_title || columns.into_iter().any(heads_numbers))
-    {
-        next
-    } else {
-        first
+            .map(|f| &f.text)
+            .eq(self.header.iter().map(|f| &f.text))
+        {
+            return false;
+        }
+        // One word, or a row of numbers, may well come again as data.
+        let has_word = row.iter().any(|f| f.text.contains(char::is_alphabetic));
+        if width == 1 || !has_word {
+            self.doubt(row, "repeats the headings, and was taken for a record");
+        }
+        width > 1 && has_word
+    }
+
+    fn add(&mut self, builder: &mut Builder<'a>, row: &mut Vec<Field<'a>>) -> Evaluated<()> {
+        if is_blank(row) || self.is_aside(row) {
+            return Ok(());
+        }
+        let width = self.header.len();
+        let line = extent(row);
+        builder.spend(width + 1, line.start)?;
+        if let Some(surplus) = row.iter().skip(width).find(|field| field.is_filled()) {
+            return Err(self.too_wide(builder, surplus));
+        }
+        if self.header.iter().skip(row.len()).any(Field::is_filled) {
+            self.short.get_or_insert((line.clone(), row.len()));
+        }
+        // A banner across the table is not a value of each column.
+        if row[row.len() - 1].merged == Some(Merged::Left) && filled(row) == 1 {
+            keep_to_first_column(row);
+        }
+        row.resize(width, Field::trimmed("", line.end));
+        for field in row.drain(..) {
+            self.numbers
+                .extend(field.is_number.then_some(field.place.start as u32));
+            self.cells.push(builder.string(field.text, field.place));
+        }
+        Ok(())
+    }
+
+    fn too_wide(&self, builder: &Builder, surplus: &Field) -> Diagnostic {
+        let message = "this row has more fields than there are headings";
+        let help = match self.separator {
+            b',' => "put a value that holds a comma in quotes, as in \"12,5\", or add a heading",
+            _ => "put a value that holds the separator in quotes, or add a heading",
+        };
+        builder
+            .error(surplus.place.clone(), message, "this has no heading")
+            .label(builder.span(extent(&self.header)), "the headings")
+            .help(help)
+    }
+
+    fn finish(mut self, builder: &mut Builder<'a>) -> Evaluated<Table> {
+        if let Some((line, fields)) = self.short {
+            let width = self.header.len();
+            let message = format!("this row has {fields} of the table's {width} fields");
+            let warning = Diagnostic::warning("short-row", message)
+                .label(builder.span(line), "the rest are taken as empty")
+                .help("add a separator for each empty field, or remove the row if it is not data");
+            builder.warnings.push(warning);
+        }
+        let names = named_columns(builder, self.header, &mut self.cells);
+        drop_totals(builder, &mut self.cells, names.len());
+        let decimal_marks = decimal_marks(&self.cells, names.len(), &self.numbers, self.separator);
+        let names = Arc::new(distinct(names.iter())?.into());
+        Ok(Table {
+            rows: Map::rows(names, self.cells),
+            decimal_marks,
+            doubts: self.doubts,
+        })
     }
 }
 
 /// Drops the columns that have neither a heading nor a value, and names the rest.
-fn headings<'a>(
+fn named_columns<'a>(
     builder: &mut Builder<'a>,
     header: Vec<Field<'a>>,
     cells: &mut Vec<Value>,
 ) -> Vec<Value> {
     let width = header.len();
-    let (mut kept, mut names) = (vec![true; width], Vec::new());
-    for (column, Field { mut text, place }) in header.into_iter().enumerate() {
+    let mut kept = vec![true; width];
+    let mut names = Vec::new();
+    for (
+        column,
+        Field {
+            mut text, place, ..
+        },
+    ) in header.into_iter().enumerate()
+    {
         if text.is_empty() {
             let mut values = cells.iter().skip(column).step_by(width);
             let Some(value) = values.find(|cell| cell.as_str() != Some("")) else {
@@ -286,12 +295,25 @@ fn drop_totals(builder: &mut Builder, cells: &mut Vec<Value>, width: usize) {
 }
 
 /// Settles `1,234` and `1.234` by the other numbers in the column, or else in the file.
-fn decimal_marks(cells: &[Value], width: usize, separator: u8) -> Vec<DecimalMark> {
+///
+/// `numbers` are the starts of the cells that a workbook holds as numbers, in order. They show
+/// nothing about how its text cells were typed.
+fn decimal_marks(
+    cells: &[Value],
+    width: usize,
+    numbers: &[u32],
+    separator: u8,
+) -> Vec<DecimalMark> {
+    let is_number = |cell: &Value| {
+        let origin = cell.origin();
+        origin.is_some_and(|origin| numbers.binary_search(&origin.start).is_ok())
+    };
     let mut seen = vec![[false; 2]; width];
     let mut unsettled = Vec::new();
     for (cell, column) in cells.iter().zip((0..width).cycle()) {
         match evidence(cell.as_str().unwrap_or_default()) {
             Evidence::Nothing => {}
+            Evidence::Mark(_) if is_number(cell) => {}
             Evidence::Mark(mark) => seen[column][usize::from(mark == b',')] = true,
             Evidence::Ambiguous => unsettled.push((cell, column)),
         }
@@ -300,6 +322,7 @@ fn decimal_marks(cells: &[Value], width: usize, separator: u8) -> Vec<DecimalMar
     let settle = |(cell, column): (&Value, usize)| {
         let has_point = cell.as_str()?.contains('.');
         let mark = match (seen[column], in_file) {
+            _ if is_number(cell) => Some(b'.'),
             ([true, false], _) | ([false, false], [true, false]) => Some(b'.'),
             ([false, true], _) => Some(b','),
             // Between commas, another column's "1,5" may as well be a list.

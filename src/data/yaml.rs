@@ -56,7 +56,8 @@ struct Reader<'r, 'a> {
 
 impl<'a> Reader<'_, 'a> {
     fn offset(&mut self, marker: Marker) -> usize {
-        let ((known, byte), wanted) = (self.cursor, marker.index());
+        let (known, byte) = self.cursor;
+        let wanted = marker.index();
         let (before, after) = self.builder.text.split_at(byte);
         if wanted >= known {
             for letter in after.chars().take(wanted - known) {

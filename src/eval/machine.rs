@@ -33,6 +33,7 @@ pub struct Machine {
     pub control: Control,
     pub access: Access,
     pub encoding: Encoding,
+    pub(super) patterns: super::builtins::Patterns,
     /// The folder that each spec file's paths start from.
     pub folders: Arc<FxHashMap<FileId, PathBuf>>,
     pub(super) loaded: FxHashMap<(PathBuf, Option<String>), Value>,

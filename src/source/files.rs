@@ -97,6 +97,10 @@ impl Sources {
         self.files[id.index()] = file;
     }
 
+    pub fn first(&self) -> Option<&SourceFile> {
+        self.files.first()
+    }
+
     pub fn file(&self, id: FileId) -> &SourceFile {
         &self.files[id.index()]
     }

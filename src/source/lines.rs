@@ -149,7 +149,8 @@ mod tests {
     fn lines(bytes: &[u8]) -> Vec<String> {
         let mut stream =
             Lines::new("f", Cursor::new(bytes.to_vec()), Encoding::default(), 20).unwrap();
-        let (mut line, mut all) = (String::new(), Vec::new());
+        let mut line = String::new();
+        let mut all = Vec::new();
         loop {
             match stream.read(&mut line) {
                 Ok(true) => all.push(line.clone()),

@@ -23,7 +23,8 @@ struct Table {
 
 impl Table {
     fn new(keys: Arc<List>, values: Vec<Value>, rows: usize, headed: bool) -> Arc<Self> {
-        let (of_keys, of_values) = (keys.bulk(), Bulk::around(&values));
+        let of_keys = keys.bulk();
+        let of_values = Bulk::around(&values);
         let bulk = Bulk {
             size: (of_values.size / rows.max(1) as u32).saturating_add(of_keys.size),
             depth: of_values.depth.max(of_keys.depth),
@@ -38,7 +39,10 @@ impl Table {
 }
 
 fn folded(heading: &str) -> impl Iterator<Item = char> {
-    let letters = heading.chars().flat_map(char::to_lowercase);
+    let letters = heading
+        .trim_end_matches(':')
+        .chars()
+        .flat_map(char::to_lowercase);
     letters.map(|letter| if letter == '_' { ' ' } else { letter })
 }
 

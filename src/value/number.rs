@@ -74,7 +74,9 @@ impl Number {
     pub fn decimal_places(&self) -> Option<usize> {
         let ratio = self.ratio();
         let twos = ratio.denom().trailing_zeros().unwrap_or(0) as usize;
-        let (mut rest, mut fives, five) = (ratio.denom() >> twos, 0, BigInt::from(5));
+        let mut rest = ratio.denom() >> twos;
+        let mut fives = 0;
+        let five = BigInt::from(5);
         while rest.is_multiple_of(&five) {
             rest /= &five;
             fives += 1;
@@ -170,7 +172,8 @@ impl Ord for Number {
             (Some((a, b)), Some((c, d))) => (a * d).cmp(&(c * b)),
             // `BigRational`'s own comparison recurses once for each term of a continued fraction.
             _ => {
-                let (a, b) = (self.ratio(), other.ratio());
+                let a = self.ratio();
+                let b = other.ratio();
                 (a.numer() * b.denom()).cmp(&(b.numer() * a.denom()))
             }
         }

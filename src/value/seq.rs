@@ -25,7 +25,8 @@ impl Point {
     /// `None` if there are too many numbers, or one is missing or too large.
     #[inline]
     pub fn new(numbers: impl IntoIterator<Item = Option<i64>>) -> Option<Self> {
-        let (mut len, mut coordinates) = (0, [0; MOST_AXES]);
+        let mut len = 0;
+        let mut coordinates = [0; MOST_AXES];
         for number in numbers {
             *coordinates.get_mut(len as usize)? = number?.try_into().ok()?;
             len += 1;

@@ -76,6 +76,27 @@ fn every_layout_gives_the_same_answer() {
             table(",", "null").replace('\n', "],[")
         ),
         format!("[\"{}\"]", plain.replace('\n', "\", \"")),
+        format!(
+            "board = [\n[{}],\n]",
+            table(", ", "0").replace('\n', "],  # row\n[")
+        ),
+        format!("[[{}]]", table(", ", "-1").replace('\n', "],\n [")),
+        format!("(({}))", table(", ", "None").replace('\n', "),\n (")),
+        format!(
+            "int g[9][9] = {{{{{}}}}};",
+            table(",", "0").replace('\n', "},\n {")
+        ),
+        format!(
+            "array([[{}.]])",
+            table(", ", "0").replace(',', ".,").replace('\n', ".],\n [")
+        ),
+        format!("[[{}]]", table(" ", "0").replace('\n', "]\n [")),
+        format!("A = [{}];", table(" ", "0").replace('\n', ";\n")),
+        format!("[['{}']]", table("','", ".").replace('\n', "'],['")),
+        format!("rows = [\n'{}',\n]", plain.replace('\n', "',\n'")),
+        ruled("", "!", "\n---!---!---\n"),
+        ruled(" ", " ! ", "\n------+-------+------\n"),
+        ruled(" ", " : ", "\n"),
     ];
     layouts.extend(["0", "?", "_", "*", "x", "-"].map(|blank| plain.replace('.', blank)));
     for layout in layouts {
@@ -131,6 +152,16 @@ fn an_alphabet_that_cannot_be_told_is_asked_for() {
     solve(&puzzle, &["-Dalphabet=0123456789ABCDEF"])
         .exits(0)
         .stdout_has("1A0");
+}
+
+#[test]
+fn pencil_marks_are_refused_as_what_they_are() {
+    let spaced = rows(PUZZLE, " ", " | ").join("\n");
+    let nine_a_cell = PUZZLE.replace(|_| true, "12.4.....");
+    for marks in ["124", "{12}", "[12]"].map(|marks| spaced.replace('.', marks)) {
+        solve(&marks, &[]).exits(2).stderr_has("pencil marks");
+    }
+    solve(&nine_a_cell, &[]).exits(2).stderr_has("pencil marks");
 }
 
 #[test]

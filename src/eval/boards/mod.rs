@@ -1,10 +1,12 @@
 //! Boards and the pieces that fill them. Every list of positions is in row-major order.
 
 mod cells;
+mod lattice;
 
 use rustc_hash::FxHashSet;
 
 pub use cells::{cells, symbols};
+pub use lattice::{adjacent, neighbours};
 
 use crate::control::Control;
 use crate::source::{Diagnostic, Limits, closest};
@@ -80,7 +82,8 @@ pub fn placements(
             .help("give the board a layer, as in `box(1, 6, 10)`"));
     }
     let open: FxHashSet<Position> = board.iter().copied().collect();
-    let (mut found, mut steps) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut steps = 0;
     for cells in orientations(piece, generators(moves, axes)?) {
         for anchor in &board {
             let slid = cells.iter().map(|cell| add(*cell, *anchor));
@@ -119,6 +122,18 @@ fn add(a: Position, b: Position) -> Position {
     [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
 }
 
+/// The position that a value is, and how many axes it has.
+fn position(value: &Value) -> Option<(Position, usize)> {
+    let numbers = value.as_seq().filter(|seq| (2..=3).contains(&seq.len()))?;
+    let mut position = [0; 3];
+    for (axis, number) in position[3 - numbers.len()..].iter_mut().zip(numbers.iter()) {
+        *axis = number
+            .as_int()
+            .filter(|n| (-FARTHEST..FARTHEST).contains(n))?;
+    }
+    Some((position, numbers.len()))
+}
+
 /// The distinct positions of a list in order, and how many axes they have if there are any.
 fn positions(
     list: &Value,
@@ -134,23 +149,11 @@ fn positions(
         wrong(format!("the {role} {verb} {}", found.brief())).help(help)
     };
     let elements = list.as_seq().ok_or_else(|| refuse(list, "cannot be"))?;
-    let (mut all, mut axes) = (
-        Vec::with_capacity(elements.len().min(limits.list_len)),
-        None,
-    );
+    let mut all = Vec::with_capacity(elements.len().min(limits.list_len));
+    let mut axes = None;
     for element in elements.iter() {
-        let read = element.as_seq().and_then(|numbers| {
-            let count = *axes.get_or_insert(numbers.len());
-            (count == numbers.len() && (2..=3).contains(&count)).then_some(())?;
-            let mut position = [0; 3];
-            for (axis, number) in position[3 - count..].iter_mut().zip(numbers.iter()) {
-                *axis = number
-                    .as_int()
-                    .filter(|n| (-FARTHEST..FARTHEST).contains(n))?;
-            }
-            Some(position)
-        });
-        all.push(read.ok_or_else(|| refuse(&element, "cannot hold"))?);
+        let read = position(&element).filter(|(_, own)| *axes.get_or_insert(*own) == *own);
+        all.push(read.ok_or_else(|| refuse(&element, "cannot hold"))?.0);
     }
     all.sort_unstable();
     all.dedup();
@@ -217,7 +220,8 @@ mod tests {
     fn count(picture: &str, sizes: &[i64], moves: Option<&str>) -> Result<usize, String> {
         let limits = Limits::default();
         let sizes = Vec::from_iter(sizes.iter().map(|&size| Value::int(size)));
-        let (piece, board) = (shape(picture, &limits), box_of(&sizes, &limits));
+        let piece = shape(picture, &limits);
+        let board = box_of(&sizes, &limits);
         let found = placements(
             &piece.unwrap(),
             &board.unwrap(),

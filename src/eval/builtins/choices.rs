@@ -15,7 +15,8 @@ fn listed(
     call.machine.check_length(count, call.span)?;
     call.machine
         .foresee(count.saturating_mul(places.len()), call.span)?;
-    let (mut all, mut parts) = (Vec::with_capacity(count), Vec::new());
+    let mut all = Vec::with_capacity(count);
+    let mut parts = Vec::new();
     for _ in 0..count {
         call.spend(2 + places.len())?;
         parts.clear();
@@ -65,7 +66,8 @@ pub fn tuples(call: &mut Call) -> Evaluated {
 }
 
 pub fn combinations(call: &mut Call) -> Evaluated {
-    let (list, k) = (call.elements(0)?, call.count(1)?);
+    let list = call.elements(0)?;
+    let k = call.count(1)?;
     let n = list.seq().len();
     if k > n {
         return Ok(Value::list([]));
@@ -114,13 +116,15 @@ pub fn permutations(call: &mut Call) -> Evaluated {
                 let Some(next) = (places[axis] + 1..n).find(|&place| !is_used[place]) else {
                     continue;
                 };
-                (places[axis], is_used[next]) = (next, true);
+                places[axis] = next;
+                is_used[next] = true;
                 let free = is_used
                     .iter_mut()
                     .enumerate()
                     .filter(|(_, is_used)| !**is_used);
                 for (place, (lowest, is_used)) in places[axis + 1..].iter_mut().zip(free) {
-                    (*place, *is_used) = (lowest, true);
+                    *place = lowest;
+                    *is_used = true;
                 }
                 break;
             }

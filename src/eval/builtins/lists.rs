@@ -106,7 +106,8 @@ pub fn reversed(call: &mut Call) -> Evaluated {
 }
 
 pub fn unique(call: &mut Call) -> Evaluated {
-    let (elements, mut distinct) = (call.elements(0)?, Distinct::default());
+    let elements = call.elements(0)?;
+    let mut distinct = Distinct::default();
     for element in elements.iter() {
         call.spend(4 + element.bulk().size as usize)?;
         distinct.insert(&element);
@@ -184,7 +185,8 @@ pub fn pairs(call: &mut Call) -> Evaluated {
 }
 
 pub fn get(call: &mut Call) -> Evaluated {
-    let (map, key) = (call.map(0)?, &call.values[1]);
+    let map = call.map(0)?;
+    let key = &call.values[1];
     call.spend(key.bulk().size as usize)?;
     if let Some(value) = map.get(key) {
         return Ok(value.clone());

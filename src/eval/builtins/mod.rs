@@ -1,12 +1,17 @@
 //! The built-in functions: their table, and what they share.
 
 mod choices;
+mod graphs;
 mod lists;
 mod numbers;
+mod paths;
 mod puzzles;
+mod real_data;
 mod text;
 
 use std::ops::RangeInclusive;
+
+pub use paths::Patterns;
 
 use super::code::Node;
 use super::{Evaluated, Machine};
@@ -71,7 +76,17 @@ static ALL: &[Builtin] = table! {
     text::contains as "contains" ("text, part") 2..=2;
     text::starts_with as "starts_with" ("text, part") 2..=2;
     text::ends_with as "ends_with" ("text, part") 2..=2;
-    text::glob as "glob" ("path, pattern") 2..=2;
+    text::replace as "replace" ("text, old, new") 3..=3;
+    paths::glob as "glob" ("path, pattern") 2..=2;
+    paths::gitmatch as "gitmatch" ("path, pattern") 2..=2;
+    real_data::date as "date" ("text") 1..=2;
+    real_data::iso as "iso" ("day") 1..=1;
+    real_data::weekday as "weekday" ("day") 1..=1;
+    real_data::junit as "junit" ("text") 1..=1;
+    real_data::lcov as "lcov" ("text") 1..=1;
+    graphs::adjacent as "adjacent" ("board") 1..=2;
+    graphs::neighbours as "neighbours" ("position, board") 2..=3;
+    graphs::connected as "connected" ("nodes, links") 2..=2;
     puzzles::box_of as "box" ("rows, columns") 2..=3;
     puzzles::cells as "cells" ("grid") 1..=2;
     puzzles::symbols as "symbols" ("grid") 1..=1;
@@ -103,6 +118,7 @@ pub fn foreign(name: &str, arguments: &[&str]) -> Option<String> {
         ("pow", [base, exponent]) => format!("{base} ** {exponent}"),
         ("length" | "size" | "count", _) => format!("len({all})"),
         ("items", _) => format!("pairs({all})"),
+        ("neighbors", _) => format!("neighbours({all})"),
         ("strip", _) => format!("trim({all})"),
         ("sort", _) => format!("sorted({all})"),
         ("open" | "read", _) => format!("load({all})"),

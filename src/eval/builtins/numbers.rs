@@ -57,7 +57,8 @@ fn fold(
     small: fn(i64, i64) -> Option<i64>,
     exact: fn(&Number, &Number) -> Number,
 ) -> Evaluated {
-    let (elements, mut total) = (call.walkable(0)?, Value::int(start));
+    let elements = call.walkable(0)?;
+    let mut total = Value::int(start);
     call.machine.foresee(elements.seq().len(), call.span)?;
     for element in elements.iter() {
         call.spend(1)?;

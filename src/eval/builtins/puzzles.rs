@@ -42,7 +42,9 @@ pub fn shape(call: &mut Call) -> Evaluated {
 }
 
 pub fn placements(call: &mut Call) -> Evaluated {
-    let (moves, piece, board) = (call.optional_text(2)?, &call.values[0], &call.values[1]);
+    let moves = call.optional_text(2)?;
+    let piece = &call.values[0];
+    let board = &call.values[1];
     call.spend(16 * (piece.bulk().size as usize + board.bulk().size as usize))?;
     paid(
         call,
@@ -57,7 +59,8 @@ pub fn placements(call: &mut Call) -> Evaluated {
 }
 
 pub fn grid(call: &mut Call) -> Evaluated {
-    let (text, separator) = (call.text(0)?, call.optional_text(1)?);
+    let text = call.text(0)?;
+    let separator = call.optional_text(1)?;
     call.spend(4 * text.len())?;
     data::grid(
         text,
@@ -69,7 +72,8 @@ pub fn grid(call: &mut Call) -> Evaluated {
 }
 
 pub fn load(call: &mut Call) -> Evaluated {
-    let (path, sheet) = (call.text(0)?, call.optional_text(1)?);
+    let path = call.text(0)?;
+    let sheet = call.optional_text(1)?;
     let machine = &mut *call.machine;
     let folder = machine
         .folders

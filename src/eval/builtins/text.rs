@@ -36,7 +36,8 @@ fn parts<'t>(
 }
 
 pub fn split(call: &mut Call) -> Evaluated {
-    let (text, separator) = (call.text(0)?, call.text(1)?);
+    let text = call.text(0)?;
+    let separator = call.text(1)?;
     if separator.is_empty() {
         return Err(
             Diagnostic::error("empty-separator", "`split` needs a separator")
@@ -62,7 +63,8 @@ pub fn trim(call: &mut Call) -> Evaluated {
 }
 
 pub fn join(call: &mut Call) -> Evaluated {
-    let (elements, separator) = (call.elements(0)?, call.text(1)?);
+    let elements = call.elements(0)?;
+    let separator = call.text(1)?;
     let mut bytes = separator.len().saturating_mul(elements.seq().len());
     for element in elements.iter() {
         bytes = bytes.saturating_add(
@@ -100,38 +102,19 @@ pub fn ends_with(call: &mut Call) -> Evaluated {
     Ok(call.text(0)?.ends_with(call.text(1)?).into())
 }
 
-pub fn glob(call: &mut Call) -> Evaluated {
-    let (path, pattern) = (call.text(0)?, call.text(1)?);
-    call.spend(path.len().saturating_mul(pattern.len()) / 8)?;
-    Ok(matches_glob(path.as_bytes(), pattern.as_bytes()).into())
-}
-
-/// Tracks every prefix of the path that the pattern so far can match, so nothing backtracks.
-fn matches_glob(path: &[u8], mut pattern: &[u8]) -> bool {
-    let mut reached = vec![false; path.len() + 1];
-    reached[0] = true;
-    loop {
-        let first = reached.iter().position(|&is_reached| is_reached);
-        pattern = match (pattern, first) {
-            (_, None) => return false,
-            ([], _) => return reached[path.len()],
-            (b"**", _) => return true,
-            ([b'*', b'*', b'/', rest @ ..], Some(first)) => {
-                (first..path.len()).for_each(|at| reached[at + 1] |= path[at] == b'/');
-                rest
-            }
-            ([b'*', rest @ ..], Some(first)) => {
-                (first..path.len())
-                    .for_each(|at| reached[at + 1] |= reached[at] && path[at] != b'/');
-                rest
-            }
-            ([byte, rest @ ..], _) => {
-                (0..path.len())
-                    .rev()
-                    .for_each(|at| reached[at + 1] = reached[at] && path[at] == *byte);
-                reached[0] = false;
-                rest
-            }
-        };
+pub fn replace(call: &mut Call) -> Evaluated {
+    let text = call.text(0)?;
+    let old = call.text(1)?;
+    let new = call.text(2)?;
+    if old.is_empty() {
+        let error = Diagnostic::error("empty-separator", "`replace` needs a text to look for");
+        return Err(error.help("`join(list(text), new)` puts a text between the characters"));
     }
+    let found = text.matches(old).count();
+    let bytes = found
+        .saturating_mul(new.len())
+        .saturating_add(text.len() - found * old.len());
+    call.spend(found)?;
+    call.machine.allow_text(bytes, call.span)?;
+    Ok(Value::from(text.replace(old, new)).at(call.values[0].origin()))
 }

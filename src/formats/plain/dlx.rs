@@ -5,8 +5,23 @@ use rustc_hash::FxHashMap;
 use super::Reader;
 use crate::data;
 use crate::matrix::{Entry, Item, ItemId, MAX_TOTAL_WEIGHT};
-use crate::source::closest;
+use crate::source::{Diagnostic, closest};
 use crate::value::{Evaluated, Number};
+
+/// Sets apart the `|` before the secondary items, where it touches a name. That of a bound stays.
+fn bar_apart(token: &str) -> impl Iterator<Item = &str> {
+    let is_bound = |(before, after): (&str, &str)| {
+        before.starts_with(|letter: char| letter.is_ascii_digit()) && !after.is_empty()
+            || before.contains(':')
+    };
+    let parts = match token.find('|') {
+        Some(at) if !is_bound((&token[..at], &token[at + 1..])) => {
+            [&token[..at], &token[at..=at], &token[at + 1..]]
+        }
+        _ => [token, "", ""],
+    };
+    parts.into_iter().filter(|part| !part.is_empty())
+}
 
 impl<'a> Reader<'a> {
     pub(super) fn dlx(&mut self) -> Evaluated<()> {
@@ -24,7 +39,8 @@ impl<'a> Reader<'a> {
         })?;
         let ids = self.dlx_items(header)?;
         let mut colours = FxHashMap::<&str, u32>::default();
-        let (mut entries, mut last_user) = (Vec::new(), vec![usize::MAX; ids.len()]);
+        let mut entries = Vec::new();
+        let mut last_user = vec![usize::MAX; ids.len()];
         for (option, line) in lines.enumerate() {
             entries.clear();
             for token in line.split_whitespace() {
@@ -88,12 +104,31 @@ impl<'a> Reader<'a> {
         if !self.costs.is_empty() {
             self.costs.resize(self.matrix.option_count(), Number::ZERO);
         }
+        self.warn_of_leading_cost(&ids);
         Ok(())
     }
 
+    /// An option that is written with its cost first is a comment.
+    fn warn_of_leading_cost(&mut self, ids: &FxHashMap<&str, ItemId>) {
+        let is_item = |token: &str| ids.contains_key(token.split(':').next().unwrap_or(token));
+        let is_option = |line: &&str| {
+            let parts = line.strip_prefix('|').and_then(|rest| rest.split_once(' '));
+            parts.is_some_and(|(cost, items)| {
+                data::decimal(cost).is_some() && items.split_whitespace().all(is_item)
+            })
+        };
+        if let Some(line) = self.text.lines().map(str::trim).find(is_option) {
+            let warning = Diagnostic::warning("leading-cost", "this line is a comment")
+                .label(self.span(line), "it starts with `|`")
+                .help("if it is an option, write its cost last");
+            self.warnings.push(warning);
+        }
+    }
+
     fn dlx_items(&mut self, header: &'a str) -> Evaluated<FxHashMap<&'a str, ItemId>> {
-        let (mut ids, mut is_secondary) = (FxHashMap::default(), false);
-        for token in header.split_whitespace() {
+        let mut ids = FxHashMap::default();
+        let mut is_secondary = false;
+        for token in header.split_whitespace().flat_map(bar_apart) {
             let (item, name) = match token.split_once('|') {
                 Some(("", "")) if !is_secondary => {
                     is_secondary = true;
@@ -148,7 +183,7 @@ impl<'a> Reader<'a> {
             _ => Err(self.error(
                 token,
                 "these are not bounds",
-                "write `2|a` or `1:3|a`, the lesser first; set a lone `|` apart with spaces",
+                "write `2|a` or `1:3|a`, the lesser first",
             )),
         }
     }

@@ -189,10 +189,8 @@ impl<'a> Reader<'a> {
         let options = self.option_count(&mut words)?;
         (0..options).try_for_each(|_| self.cost(&mut words))?;
         self.by_item(options, |reader, by_item, item| {
-            let (count, place) = (
-                reader.whole(&mut words, "an item's number of options")?,
-                words.last,
-            );
+            let count = reader.whole(&mut words, "an item's number of options")?;
+            let place = words.last;
             (0..count)
                 .try_for_each(|_| reader.add_use(by_item, &mut words, item))
                 .map(|()| place)
@@ -250,7 +248,8 @@ impl<'a> Reader<'a> {
     pub(super) fn rail(&mut self) -> Evaluated<()> {
         let mut words = Words::new(self.text);
         let items = self.item_count(&mut words)?;
-        let (mut entries, mut last_user) = (Vec::new(), vec![0; items]);
+        let mut entries = Vec::new();
+        let mut last_user = vec![0; items];
         for option in 1..=self.option_count(&mut words)? {
             self.cost(&mut words)?;
             let place = words.last;

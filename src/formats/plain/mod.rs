@@ -41,10 +41,12 @@ struct Reader<'a> {
     names: PlainNames,
     /// Empty unless the file has costs.
     costs: Vec<Number>,
+    warnings: Vec<Diagnostic>,
 }
 
 pub fn read(format: Format, file: SourceFile, inputs: &Inputs) -> Result<Model, Failure> {
-    let (text, mut sources) = (file.text.clone(), Sources::default());
+    let text = file.text.clone();
+    let mut sources = Sources::default();
     let is_exact = matches!(format, Format::Dlx | Format::Spp | Format::Matrix);
     let mode = inputs
         .mode
@@ -62,6 +64,7 @@ pub fn read(format: Format, file: SourceFile, inputs: &Inputs) -> Result<Model, 
         matrix: Matrix::default(),
         names: PlainNames::default(),
         costs: Vec::new(),
+        warnings: Vec::new(),
     };
     let read = match format {
         Format::Dlx => reader.dlx(),
@@ -80,11 +83,47 @@ pub fn read(format: Format, file: SourceFile, inputs: &Inputs) -> Result<Model, 
     };
     reader.names.cost_unit = unit;
     reader.matrix.set_costs(costs);
-    Ok(Model::plain(
-        Problem::new(reader.matrix, inputs.goal.unwrap_or(usual_goal)),
-        sources,
-        reader.names,
-    ))
+    let problem = Problem::new(reader.matrix, inputs.goal.unwrap_or(usual_goal));
+    let mut model = Model::plain(problem, sources, reader.names);
+    model.warnings = reader.warnings;
+    Ok(model)
+}
+
+/// If a spec failed because it is a plain matrix, leaves one error that names its format.
+pub fn suggest_format(mut failure: Failure, inputs: &Inputs) -> Failure {
+    // A spec's own text is the first that a compile reads.
+    let Some(file) = failure.sources.first() else {
+        return failure;
+    };
+    let is_statement = |line: &str| {
+        ["item ", "option ", "let ", "param "]
+            .iter()
+            .any(|word| line.starts_with(word))
+    };
+    if failure.diagnostics[0].is_limit() || file.text.lines().any(is_statement) {
+        return failure;
+    }
+    let fits = |format| {
+        let model = read(format, file.clone(), inputs);
+        model.is_ok_and(|model| model.problem.matrix.option_count() > 0)
+    };
+    // Rows of numbers may fit the later formats by chance, so the first that fits is named.
+    let formats = [
+        (Format::Hgr, "`--from hgr`"),
+        (Format::Matrix, "`--from matrix`"),
+        (Format::Scp, "`--from scp`"),
+        (
+            Format::Rail,
+            "`--from rail` to cover, or `--from spp` to partition",
+        ),
+        (Format::Steiner, "`--from steiner`"),
+        (Format::Dlx, "`--from dlx`"),
+    ];
+    if let Some((_, flag)) = formats.into_iter().find(|(format, _)| fits(*format)) {
+        failure.diagnostics.truncate(1);
+        failure.diagnostics[0].help = Some(format!("this is a plain matrix: read it with {flag}"));
+    }
+    failure
 }
 
 impl Reader<'_> {
