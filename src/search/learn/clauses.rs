@@ -29,29 +29,23 @@ pub struct Status {
     pub glue: u16,
     /// How many more reductions it outlives without being used.
     pub lives: u8,
-    pub is_vivified: bool,
 }
 
 impl Status {
-    pub const PERMANENT: Self = Self {
-        glue: 0,
-        lives: 0,
-        is_vivified: false,
-    };
+    pub const PERMANENT: Self = Self { glue: 0, lives: 0 };
 
     pub fn is_learnt(self) -> bool {
         self.glue > 0
     }
 
     fn packed(self) -> u32 {
-        u32::from(self.glue) << 16 | u32::from(self.lives) << 8 | u32::from(self.is_vivified)
+        u32::from(self.glue) << 16 | u32::from(self.lives)
     }
 
     fn unpacked(word: u32) -> Self {
         Self {
             glue: (word >> 16) as u16,
-            lives: (word >> 8) as u8,
-            is_vivified: word & 1 == 1,
+            lives: word as u8,
         }
     }
 }

@@ -9,6 +9,8 @@
 
 mod analyse;
 mod assumptions;
+mod beliefs;
+mod choices;
 mod clauses;
 mod connected;
 mod encode;
@@ -18,6 +20,7 @@ mod literal;
 mod minimise;
 mod order;
 mod phases;
+mod probe;
 mod proof;
 mod propagate;
 mod propagator;
@@ -37,11 +40,14 @@ use crate::control::{Budget, Work};
 use crate::matrix::{Cost, ItemId, Literal, OptionId, Problem};
 use analyse::Analysis;
 use assumptions::Assumptions;
+use beliefs::Beliefs;
+use choices::Choices;
 use clauses::Status;
 use encode::{Encoding, Names, Objective};
 use literal::Lit;
 use order::Order;
 use phases::Phases;
+use probe::Probing;
 use proof::Tracer;
 use propagate::Network;
 use restarts::Restarts;
@@ -74,6 +80,10 @@ pub struct Solver {
     network: Network,
     assumptions: Assumptions,
     analysis: Analysis,
+    choices: Choices,
+    probing: Probing,
+    /// `None` if the choices are too small a part of the matrix to tell much.
+    beliefs: Option<Beliefs>,
     order: Order,
     phases: Phases,
     restarts: Restarts,
@@ -106,6 +116,9 @@ impl Solver {
     }
 
     fn of(encoding: Encoding, problem: &Problem, setup: &Setup) -> Self {
+        let entries = problem.matrix.entry_count();
+        let has_beliefs =
+            100 * encoding.choices.entry_count() >= setup.tuning.believable_percent * entries;
         let mut solver = Self {
             tuning: setup.tuning,
             names: encoding.names,
@@ -113,9 +126,12 @@ impl Solver {
             analysis: Analysis::new(encoding.network.trail.variables()),
             network: encoding.network,
             assumptions: Assumptions::default(),
+            choices: encoding.choices,
+            probing: Probing::default(),
+            beliefs: has_beliefs.then(|| Beliefs::new(setup.seed)),
             order: Order::new(encoding.scores),
             phases: Phases::new(encoding.phases),
-            restarts: Restarts::new(setup.tuning.restart_unit),
+            restarts: Restarts::new(&setup.tuning),
             schedule: Schedule::default(),
             tracer: encoding.tracer,
             is_refuted: encoding.is_refuted,

@@ -1,12 +1,15 @@
 //! Which value to try first. Any choice is sound.
 //!
-//! The search aims at the longest trail that had no conflict since the last restart, so that it
-//! keeps what it has solved while it mends the rest. A guide, such as the best cover so far, takes
+//! The target is the longest trail that had no conflict since the last restart. Aiming at it keeps
+//! what is solved while the rest is mended. A guide, such as the best cover so far, takes
 //! precedence, which makes the search look near it.
 
 use super::literal::{Lit, Var};
+use super::restarts::Mode;
 
 pub struct Phases {
+    /// For each variable.
+    first: Vec<bool>,
     /// For each variable, its value on the longest trail that set it.
     target: Vec<bool>,
     longest: usize,
@@ -15,17 +18,22 @@ pub struct Phases {
 }
 
 impl Phases {
-    pub fn new(initial: Vec<bool>) -> Self {
+    pub fn new(first: Vec<bool>) -> Self {
         Self {
-            target: initial,
+            target: first.clone(),
+            first,
             longest: 0,
             guide: Vec::new(),
         }
     }
 
-    pub fn choose(&self, var: Var) -> Lit {
+    pub fn choose(&self, var: Var, mode: Mode) -> Lit {
+        let own = match mode {
+            Mode::Greedy => self.first[var],
+            Mode::Target | Mode::Dive => self.target[var],
+        };
         let guided = self.guide.get(var).copied().flatten();
-        Lit::positive(var).signed(guided.unwrap_or(self.target[var]))
+        Lit::positive(var).signed(guided.unwrap_or(own))
     }
 
     /// Takes note of a trail that had no conflict.
@@ -49,5 +57,9 @@ impl Phases {
         for lit in lits {
             self.guide[lit.var()] = Some(lit.is_positive());
         }
+    }
+
+    pub fn is_guided(&self) -> bool {
+        !self.guide.is_empty()
     }
 }

@@ -30,15 +30,11 @@ pub struct Network {
 impl Network {
     /// After a conflict, the trail must be cut back to a lower level before the next call.
     pub fn propagate(&mut self) -> Result<(), Conflict> {
-        let trail = &mut self.trail;
-        let ticks = &mut self.ticks;
         let mut excluded = self.propagated;
         loop {
-            while let Some(&lit) = trail.lits().get(excluded) {
-                excluded += 1;
-                *ticks += ASSIGNMENT_TICKS;
-                self.exclusions.propagate(lit, trail, ticks)?;
-            }
+            self.exclude_from(excluded)?;
+            let Self { trail, ticks, .. } = self;
+            excluded = trail.lits().len();
             if let Some(&lit) = trail.lits().get(self.propagated) {
                 self.propagated += 1;
                 self.clauses.propagate(!lit, trail, ticks)?;
@@ -48,6 +44,26 @@ impl Network {
                 return Ok(());
             }
         }
+    }
+
+    /// Draws only what the exclusions imply. The trail must be cut back afterwards.
+    pub fn propagate_exclusions(&mut self) -> Result<(), Conflict> {
+        self.exclude_from(self.propagated)
+    }
+
+    #[inline]
+    fn exclude_from(&mut self, mut next: usize) -> Result<(), Conflict> {
+        while let Some(&lit) = self.trail.lits().get(next) {
+            next += 1;
+            self.ticks += ASSIGNMENT_TICKS;
+            self.exclusions
+                .propagate(lit, &mut self.trail, &mut self.ticks)?;
+        }
+        Ok(())
+    }
+
+    pub fn is_propagated(&self) -> bool {
+        self.propagated == self.trail.lits().len()
     }
 
     pub fn backtrack(&mut self, level: Level) {

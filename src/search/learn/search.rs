@@ -1,18 +1,30 @@
 //! The main loop: propagate, and then learn from a conflict or make a decision.
 
+use super::beliefs::Beliefs;
 use super::clauses::Status;
 use super::literal::Lit;
+use super::propagate::Network;
+use super::restarts::Mode;
 use super::trail::{ASSUMED, Conflict, Level, ROOT, Reason, Value};
 use super::{Outcome, Solver};
 use crate::control::Work;
 
 const BUMP_TICKS: Work = 10;
 
+#[derive(Clone, Copy, Default)]
+enum Dive {
+    Due,
+    Begun,
+    #[default]
+    Over,
+}
+
 /// When the periodic tasks are next due.
 #[derive(Default)]
 pub struct Schedule {
     pub conflicts: u64,
     pub decisions: u64,
+    dive: Dive,
     reductions: u64,
     /// The count of conflicts at the last reduction.
     reduced_at: u64,
@@ -38,9 +50,8 @@ impl Solver {
                 Value::Open => self.network.trail.assign(lit, Reason::Given),
                 Value::False => return Some(Outcome::Core(self.core(vec![!lit], Some(lit)))),
             }
-        } else if self.restarts.take_due() {
-            self.phases.restart();
-            self.backtrack(ASSUMED);
+        } else if self.restarts.is_due() {
+            self.restart();
         } else if self.is_reduction_due() {
             self.backtrack(ROOT);
         } else {
@@ -55,7 +66,23 @@ impl Solver {
         self.schedule.conflicts >= self.schedule.reduced_at + wait
     }
 
+    fn restart(&mut self) {
+        let is_dive_useful = self.beliefs.is_some() && !self.phases.is_guided();
+        let dive_price = is_dive_useful.then(|| Beliefs::price(&self.choices));
+        self.restarts
+            .restart(self.ticks(), dive_price, &self.tuning);
+        self.phases.restart();
+        self.schedule.dive = match self.restarts.mode {
+            Mode::Dive => Dive::Due,
+            Mode::Greedy | Mode::Target => Dive::Over,
+        };
+        self.backtrack(if self.is_probe_due() { ROOT } else { ASSUMED });
+    }
+
     fn leave_root(&mut self) {
+        if self.is_probe_due() {
+            return self.probe();
+        }
         if self.is_reduction_due() {
             self.reduce();
             self.schedule.reductions += 1;
@@ -66,14 +93,32 @@ impl Solver {
     }
 
     fn decide(&mut self) -> Option<Outcome> {
-        let network = &mut self.network;
-        let Some(var) = self.order.best(&network.trail, &mut network.ticks) else {
-            return Some(Outcome::Cover(self.names.cover(&network.trail)));
+        let Some(lit) = self.next_in_dive().or_else(|| self.most_active()) else {
+            return Some(Outcome::Cover(self.names.cover(&self.network.trail)));
         };
         self.schedule.decisions += 1;
-        network.trail.open_level();
-        network.trail.assign(self.phases.choose(var), Reason::Given);
+        self.network.trail.open_level();
+        self.network.trail.assign(lit, Reason::Given);
         None
+    }
+
+    fn next_in_dive(&mut self) -> Option<Lit> {
+        let beliefs = self.beliefs.as_mut()?;
+        let Network { trail, ticks, .. } = &mut self.network;
+        match self.schedule.dive {
+            Dive::Over => return None,
+            Dive::Due => beliefs.start_dive(&self.choices, trail, ticks),
+            Dive::Begun => {}
+        }
+        let next = beliefs.next(&self.choices, trail, ticks);
+        self.schedule.dive = next.map_or(Dive::Over, |_| Dive::Begun);
+        next
+    }
+
+    fn most_active(&mut self) -> Option<Lit> {
+        let Network { trail, ticks, .. } = &mut self.network;
+        let var = self.order.best(trail, ticks)?;
+        Some(self.phases.choose(var, self.restarts.mode))
     }
 
     fn resolve(&mut self, conflict: Conflict) -> Option<Outcome> {
@@ -82,6 +127,7 @@ impl Solver {
             return None;
         }
         self.schedule.conflicts += 1;
+        self.schedule.dive = Dive::Over;
         self.restarts.note_conflict();
         let mut conflicting = std::mem::take(&mut self.scratch);
         conflicting.clear();
@@ -124,7 +170,6 @@ impl Solver {
         let status = Status {
             glue,
             lives: self.tuning.lives(glue),
-            is_vivified: false,
         };
         self.assert_clause(&clause, status);
         self.scratch = clause;

@@ -7,6 +7,14 @@ pub struct Tuning {
     pub decay: f64,
     /// The shortest run between restarts. Quicker restarts lose on solvable matrices.
     pub restart_unit: u64,
+    /// The length of the first run, and of each that opens with a dive.
+    pub short_run: u64,
+    /// The share of the work that goes to runs that open with a dive.
+    pub diving_percent: u64,
+    /// There are dives only if this share of the entries lies in items that take one option.
+    pub believable_percent: usize,
+    /// Probing starts this late, so that easy problems do not pay for it.
+    pub probing_delay: u64,
     /// The nth reduction comes this times the square root of n after the one before.
     pub reduce_interval: u64,
     /// The share of the idle clauses that a reduction forgets.
@@ -24,7 +32,11 @@ impl Default for Tuning {
         Self {
             decay: 0.97,
             restart_unit: 512,
-            reduce_interval: 1000,
+            short_run: 128,
+            diving_percent: 50,
+            believable_percent: 75,
+            probing_delay: 128,
+            reduce_interval: 300,
             forgotten_percent: 75,
             lasting_glue: 2,
             useful_glue: 6,
@@ -40,6 +52,10 @@ impl Tuning {
         let mut rng = fastrand::Rng::with_seed(seed);
         Self {
             restart_unit: rng.u64(1..4),
+            short_run: rng.u64(1..3),
+            diving_percent: rng.u64(..90),
+            believable_percent: 0,
+            probing_delay: rng.u64(..3),
             reduce_interval: rng.u64(1..6),
             forgotten_percent: 100,
             lasting_glue: rng.u16(0..2),

@@ -78,6 +78,9 @@ impl Encoder<'_> {
             }
             rivals.push((lit, 1));
         }
+        if self.switch(item) == Lit::TRUE && uses.iter().all(|&(colour, _)| colour == 0) {
+            self.choices.add(rivals.iter().map(|&(lit, _)| lit), false);
+        }
         self.formula.at_most(self.switch(item), rivals, 1);
     }
 

@@ -11,6 +11,7 @@ mod options;
 pub use names::Names;
 
 use super::Setup;
+use super::choices::Choices;
 use super::clauses::{Clauses, Status};
 use super::connected::Connected;
 use super::exclusions::Exclusions;
@@ -48,6 +49,7 @@ impl Objective {
 
 pub struct Encoding {
     pub names: Names,
+    pub choices: Choices,
     pub network: Network,
     pub objective: Option<Objective>,
     pub tracer: Tracer,
@@ -62,6 +64,7 @@ struct Encoder<'a> {
     columns: &'a Lists,
     names: Names,
     formula: Formula,
+    choices: Choices,
     tracer: Tracer,
 }
 
@@ -76,6 +79,7 @@ pub fn encode(
         columns: &problem.matrix.columns(),
         names: Names::default(),
         formula: Formula::new(),
+        choices: Choices::default(),
         tracer: Tracer::new(setup.is_traced),
     };
     encoder.name_switches(is_switchable);
@@ -127,6 +131,10 @@ impl Encoder<'_> {
                 let lit = self.names.options[option as usize];
                 (lit, Weight::from(tag.weight()))
             });
+            if max == 1 && switch == Lit::TRUE {
+                self.choices
+                    .add(terms.clone().map(|(lit, _)| lit), min == 1);
+            }
             if min > 0 {
                 self.formula.at_least(switch, terms.clone(), min.into());
             }
@@ -215,6 +223,7 @@ impl Encoder<'_> {
         };
         Encoding {
             names: self.names,
+            choices: self.choices,
             network,
             objective,
             tracer: self.tracer,
