@@ -72,6 +72,10 @@ impl Judge {
             Test::Always(named) => self.in_every_solution(model, named, true, settings),
             Test::Never(named) => self.in_every_solution(model, named, false, settings),
             Test::Covers(named) => Ok(evidence::of_cover(model, named, settings)),
+            Test::NoBinding => Ok(Some(
+                failed("the loops of this claim have no binding")
+                    .help("check its clauses: a claim about nothing would always hold"),
+            )),
         }
     }
 
@@ -164,17 +168,16 @@ impl Judge {
         &mut self,
         model: &Model,
         comparison: Comparison,
-        claimed: &Number,
+        claimed: &[Number],
         settings: &Settings,
     ) -> Judgement {
         let problem = &model.problem;
-        let order = |units: Cost| model.cost(units).cmp(claimed);
         // The optimum lies between the best cover's cost and the bound.
         let verdict = |cost: Cost, bound: Cost| {
-            let (low, high) = (order(cost.min(bound)), order(cost.max(bound)));
+            let orders = model.cost_orders(cost, bound, claimed);
             let mut possible = [Ordering::Less, Ordering::Equal, Ordering::Greater]
                 .into_iter()
-                .filter(|order| (low..=high).contains(order))
+                .filter(|order| orders.contains(order))
                 .map(|order| comparison.holds(order));
             possible
                 .next()
@@ -214,16 +217,15 @@ impl Judge {
                     return Err(error);
                 }
             };
-        let [low, high] = [cost.min(bound), cost.max(bound)].map(|units| model.cost(units));
-        let found = if cost == bound {
+        let ends = [cost.min(bound), cost.max(bound)];
+        let [low, high] = ends.map(|units| as_claimed(&model.goal_values(units)[..claimed.len()]));
+        let found = if low == high {
             format!("the best cost is {low}")
         } else {
             format!("the best cost is between {low} and {high}")
         };
-        Ok(Some(failed(found).note(format!(
-            "expected {} {claimed}",
-            comparison.symbol()
-        ))))
+        let expected = format!("expected {} {}", comparison.symbol(), as_claimed(claimed));
+        Ok(Some(failed(found).note(expected)))
     }
 
     /// Whether the named options are in every solution, or else in none.
@@ -303,6 +305,17 @@ impl Judge {
         );
         Ok((!breached.is_empty())
             .then(|| evidence::example(failed(message), model, &cover, &breached)))
+    }
+}
+
+/// One goal's value as a number, and several as a tuple.
+fn as_claimed(values: &[Number]) -> String {
+    match values {
+        [only] => only.to_string(),
+        _ => format!(
+            "({})",
+            Vec::from_iter(values.iter().map(Number::to_string)).join(", ")
+        ),
     }
 }
 

@@ -5,9 +5,9 @@ use super::build::State;
 use super::program::Action;
 use crate::data::{self, RecordKind};
 use crate::eval::{Evaluated, Node, Resolver};
-use crate::source::{FileId, SourceFile, Span, normalise};
+use crate::source::{Diagnostic, FileId, SourceFile, Span, normalise};
 use crate::syntax;
-use crate::value::{Value, json};
+use crate::value::{Kind, Value, json};
 
 impl State {
     fn default_of(&self, param: usize) -> (&Node, &crate::eval::Needs) {
@@ -39,26 +39,47 @@ impl State {
                 _ => RecordKind::Expression,
             });
         }
-        let (node, needs) = (node.clone(), needs.clone());
-        Ok(
-            match self
-                .machine
-                .statement(&needs, |machine| machine.eval(&node))?
-            {
-                Value::Text(_) => RecordKind::Text,
-                Value::Grid(grid) => RecordKind::Grid {
-                    is_square: grid.rows() == grid.cols(),
-                },
-                _ => RecordKind::Expression,
+        Ok(match self.default_value(param)? {
+            Some(Value::Text(_)) => RecordKind::Text,
+            Some(Value::Grid(grid)) => RecordKind::Grid {
+                is_square: grid.rows() == grid.cols(),
             },
-        )
+            _ => RecordKind::Expression,
+        })
+    }
+
+    /// `None` if working it out would take a file or the options.
+    fn default_value(&mut self, param: usize) -> Evaluated<Option<Value>> {
+        let (node, needs) = self.default_of(param);
+        if needs.loads_files || self.program.needs_options(needs) {
+            return Ok(None);
+        }
+        let node = node.clone();
+        let needs = needs.clone();
+        self.machine
+            .statement(&needs, |machine| machine.eval(&node).map(Some))
+    }
+
+    /// Says so if a value of the wrong kind may be a list that was given for a number.
+    pub(super) fn blame_arguments(&self, error: Diagnostic) -> Diagnostic {
+        let is_about_kinds = matches!(error.code, "wrong-kind" | "kind-mismatch" | "no-order");
+        let Some(&param) = self.listed_numbers.first().filter(|_| is_about_kinds) else {
+            return error;
+        };
+        let name = &self.program.globals[param].name;
+        let list = self.machine.globals[param].brief();
+        error
+            .note(format!(
+                "`{name}` was given as the list {list}, and its default is a number"
+            ))
+            .help(format!(
+                "give one number; to try each of several, use `--each {name}={list}`"
+            ))
     }
 
     pub fn read_argument(&mut self, param: usize, argument: &Argument) -> Evaluated {
-        let (kind, name) = (
-            self.kind_of(param)?,
-            self.program.globals[param].name.clone(),
-        );
+        let kind = self.kind_of(param)?;
+        let name = self.program.globals[param].name.clone();
         let file = match argument {
             Argument::Text(text) => SourceFile::new(format!("-D {name}"), &*normalise(text)),
             Argument::Value(value) => match (kind, value.as_str()) {
@@ -67,12 +88,9 @@ impl State {
                 _ => return Ok(value.clone()),
             },
             Argument::File(path) => {
-                let (shown, bytes) = (
-                    path.to_string_lossy(),
-                    self.machine
-                        .access
-                        .read_named(path, self.machine.limits.data_bytes)?,
-                );
+                let shown = path.to_string_lossy();
+                let bytes =
+                    (self.machine.access).read_named(path, self.machine.limits.data_bytes)?;
                 match kind {
                     RecordKind::Grid { is_square } => {
                         return self
@@ -88,7 +106,15 @@ impl State {
             }
         };
         let file = self.machine.sources.add(file);
-        self.read_text(param, kind, file)
+        let value = self.read_text(param, kind, file)?;
+        if value.kind() == Kind::List
+            && self
+                .default_value(param)?
+                .is_some_and(|usual| usual.kind() == Kind::Number)
+        {
+            self.listed_numbers.push(param);
+        }
+        Ok(value)
     }
 
     pub fn read_text(&mut self, param: usize, kind: RecordKind, file: FileId) -> Evaluated {
@@ -111,12 +137,13 @@ impl State {
         let context = format!(
             "`{name}` is read as an expression, since its default is neither a string nor a grid"
         );
-        let noted = |error: crate::source::Diagnostic| error.note(context.clone());
+        let noted = |error: Diagnostic| error.note(context.clone());
         let expr = syntax::expression(file, &text).map_err(noted)?;
         let mut scope = self.program.scope.clone();
         scope
             .names
             .truncate(scope.names.get_index_of(name).unwrap_or(0));
+        scope.families.clear();
         let mut resolver = Resolver::new(&mut scope, &self.machine.sources);
         let node = resolver.expr(&expr);
         let (needs, errors) = resolver.finish();
@@ -124,6 +151,12 @@ impl State {
             .into_iter()
             .next()
             .map_or(Ok(()), |error| Err(noted(error)))?;
+        if self.program.needs_options(&needs) {
+            let message = format!("what is given for `{name}` cannot depend on the options");
+            return Err(Diagnostic::error("open-value", message)
+                .label(whole, "this reads a value that does")
+                .help("give the value itself"));
+        }
         self.machine
             .statement(&needs, |machine| machine.eval(&node))
     }

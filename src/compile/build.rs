@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
+use super::asserts::assert;
 use super::declare::MOST_ERRORS;
-use super::lower::{Lowering, Need, select};
+use super::goal::Aim;
+use super::lower::{Need, select};
 use super::program::{Action, Program, Statement, find_param};
 use super::{Argument, Failure, Inputs, Spec};
-use crate::eval::{Clauses, Evaluated, Machine, Node};
-use crate::matrix::{Goal, Problem};
+use crate::control::Control;
+use crate::eval::{Evaluated, Machine, Node};
+use crate::matrix::Problem;
 use crate::model::names::Names;
-use crate::model::{Mode, Model};
+use crate::model::{Model, Origin};
 use crate::source::Diagnostic;
 use crate::value::Value;
-
-/// An `assert` reports so many of its bindings.
-const MOST_FAILED_BINDINGS: usize = 5;
 
 #[derive(Clone, Debug)]
 pub enum Setting {
@@ -31,10 +31,16 @@ pub struct State {
     pub program: Arc<Program>,
     pub machine: Machine,
     pub settings: Vec<Setting>,
-    mode: Mode,
-    has_matrix: bool,
+    /// The params that were given as a list where the default is a number.
+    pub listed_numbers: Vec<usize>,
+    pub aim: Aim,
+    /// Whether each rule is to stand alone, leaning on no item and on no other rule.
+    pub is_separable: bool,
+    /// Whether the warnings have been given already, for the model that this one is a variant of.
+    pub is_variant: bool,
+    pub has_matrix: bool,
     /// For each statement, whether it must run before the model is right.
-    is_stale: Vec<bool>,
+    pub is_stale: Vec<bool>,
     /// For each global, whether it has no sound value.
     is_lost: Vec<bool>,
 }
@@ -63,41 +69,45 @@ impl Build {
         machine.globals = vec![Value::None; program.globals.len()];
         machine.encoding = inputs.encoding;
         machine.folders = program.folders.clone();
-        let mode = inputs
-            .mode
-            .or(program.mode.map(|(mode, _)| mode))
-            .unwrap_or_default();
-        let usual = if mode == Mode::Repeat || program.has_costs {
-            Goal::MinCost
-        } else {
-            Goal::Any
-        };
-        let goal = inputs
-            .goal
-            .or(program.goal.map(|(goal, _)| goal))
-            .unwrap_or(usual);
+        let aim = Aim::new(&program, inputs);
         let mut model = Model::new(
             Problem {
-                goal,
+                goal: aim.goal,
                 ..Problem::default()
             },
             program.sources.clone(),
             Names::Spec(Box::default()),
         );
-        let (is_stale, is_lost) = (
-            vec![true; program.statements.len()],
-            vec![false; program.globals.len()],
-        );
         model.state = Some(Box::new(State {
-            program,
             machine,
             settings,
-            mode,
+            listed_numbers: Vec::new(),
+            aim,
+            is_separable: false,
+            is_variant: false,
             has_matrix: false,
-            is_stale,
-            is_lost,
+            is_stale: vec![true; program.statements.len()],
+            is_lost: vec![false; program.globals.len()],
+            program,
         }));
         Ok(Self { model })
+    }
+
+    /// Takes up a spec's model again, to make a variant of it.
+    pub fn resume(model: &Model, control: &Control) -> Self {
+        let mut state = model.state.clone().expect("the model is a spec's");
+        state.machine.control = control.clone();
+        state.is_variant = true;
+        let model = Model {
+            problem: model.problem.clone(),
+            sources: model.sources.clone(),
+            warnings: Vec::new(),
+            names: model.names.clone(),
+            given_origins: model.given_origins.clone(),
+            forbid_origins: model.forbid_origins.clone(),
+            state: Some(state),
+        };
+        Self { model }
     }
 
     /// Lends the state, with the model's sources in its machine.
@@ -130,9 +140,19 @@ impl Build {
 
 /// The errors of one pass over the statements.
 #[derive(Default)]
-struct Errors(Vec<(usize, Diagnostic)>);
+pub struct Errors(Vec<(usize, Diagnostic)>);
 
 impl Errors {
+    /// One that belongs where its first label is.
+    pub fn add(&mut self, error: Diagnostic) {
+        let place = error.labels.first().map_or(0, |label| label.span.start);
+        self.0.push((place as usize, error));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     fn is_full(&self) -> bool {
         self.0.len() >= MOST_ERRORS || self.0.last().is_some_and(|(_, error)| error.is_limit())
     }
@@ -152,107 +172,105 @@ impl State {
     }
 
     fn can_run(&self, statement: &Statement) -> bool {
-        !statement.needs.is_broken
-            && !statement
-                .needs
-                .globals
-                .iter()
-                .any(|&global| self.is_lost[global])
+        let needs = &statement.needs;
+        let families = &self.machine.options.families;
+        let is_complete = |&family: &usize| families.get(family).is_some_and(Option::is_some);
+        !needs.is_broken
+            && !needs.globals.iter().any(|&global| self.is_lost[global])
+            && needs.families.iter().all(is_complete)
+    }
+
+    /// Runs a statement if it can be run, and says whether it ran well.
+    pub fn run(
+        &mut self,
+        statement: &Statement,
+        errors: &mut Errors,
+        work: impl FnOnce(&mut Machine) -> Evaluated<()>,
+    ) -> bool {
+        !errors.is_full()
+            && self.can_run(statement)
+            && errors.take(statement, self.machine.statement(&statement.needs, work))
+    }
+
+    fn any_is_stale(&self, test: impl Fn(&Statement) -> bool) -> bool {
+        let mut statements = self.program.statements.iter().zip(&self.is_stale);
+        statements.any(|(statement, &is_stale)| is_stale && test(statement))
     }
 
     fn update(&mut self, model: &mut Model) -> Vec<Diagnostic> {
         let program = self.program.clone();
-        let place = |error: &Diagnostic| {
-            error
-                .labels
-                .first()
-                .map_or(0, |label| label.span.start as usize)
-        };
-        let mut errors = Errors(
-            program
-                .errors
-                .iter()
-                .map(|error| (place(error), error.clone()))
-                .collect(),
-        );
+        let mut errors = Errors::default();
+        let known = program
+            .errors
+            .iter()
+            .cloned()
+            .chain(self.aim.errors(&program));
+        known.for_each(|error| errors.add(error));
         self.machine.begin_compile();
-        self.evaluate(&program, &mut errors);
-        let is_stale = |test: fn(&Action) -> bool, state: &Self| {
-            program
-                .statements
-                .iter()
-                .zip(&state.is_stale)
-                .any(|(statement, &is_stale)| is_stale && test(&statement.action))
-        };
-        let is_new = !self.has_matrix
-            || is_stale(
-                |action| matches!(action, Action::Items(_) | Action::Options(_)),
-                self,
-            );
-        let mut is_whole = !program.has_gaps;
-        if is_new {
-            is_whole &= self.lower(&program, model, &mut errors);
-            self.has_matrix = is_whole;
+        for (at, statement) in program.statements.iter().enumerate() {
+            if !statement.is_late {
+                self.evaluate(at, statement, &mut errors);
+            }
         }
-        if is_whole
-            && (is_new
-                || is_stale(
-                    |action| matches!(action, Action::Given(_) | Action::Forbid(_)),
-                    self,
-                ))
-        {
+        let is_new = !self.has_matrix || self.any_is_stale(Statement::shapes_matrix);
+        if is_new {
+            self.has_matrix = self.make_matrix(&program, model, &mut errors);
+        }
+        let settles = |statement: &Statement| {
+            matches!(statement.action, Action::Given(_) | Action::Forbid(_))
+        };
+        if self.has_matrix && (is_new || self.any_is_stale(settles)) {
             self.settle(&program, model, &mut errors);
         }
-        if is_new && errors.0.is_empty() {
-            model.warnings = program
+        if is_new && errors.is_empty() && !self.is_variant {
+            let earlier = program
                 .warnings
                 .iter()
                 .chain(&self.machine.warnings)
-                .cloned()
-                .collect();
+                .cloned();
+            model.warnings = earlier.chain(self.machine.options.warnings()).collect();
             super::lower::warn_of_suspects(model);
         }
         errors.0.sort_by_key(|(place, _)| *place);
-        errors.0.into_iter().map(|(_, error)| error).collect()
+        errors
+            .0
+            .into_iter()
+            .map(|(_, error)| self.blame_arguments(error))
+            .collect()
     }
 
-    /// Runs the `param`, `let` and `assert` statements.
-    fn evaluate(&mut self, program: &Program, errors: &mut Errors) {
-        for (at, statement) in program.statements.iter().enumerate() {
-            match &statement.action {
-                Action::Define(global, node)
-                    if self.is_stale[at] || self.is_lost[*global] || !self.can_run(statement) =>
-                {
-                    let is_awaited = matches!(self.settings[*global], Setting::Awaited);
-                    let is_sound = !is_awaited
-                        && !errors.is_full()
-                        && self.can_run(statement)
-                        && errors.take(statement, self.define(*global, node, statement));
-                    (self.is_stale[at], self.is_lost[*global]) = (!is_sound, !is_sound);
-                }
-                Action::Assert {
-                    condition,
-                    message,
-                    clauses,
-                } if self.is_stale[at] && self.can_run(statement) && !errors.is_full() => {
-                    let before = errors.0.len();
-                    self.machine
-                        .statement(&statement.needs, |machine| {
-                            assert(machine, [condition, message], clauses)
-                        })
-                        .unwrap_or_else(|error| vec![error])
-                        .into_iter()
-                        .for_each(|error| _ = errors.take(statement, Err(error)));
-                    self.is_stale[at] = errors.0.len() > before;
-                    // What follows would trip over the values that the assert refused.
-                    statement
-                        .needs
-                        .globals
-                        .iter()
-                        .for_each(|&global| self.is_lost[global] |= self.is_stale[at]);
-                }
-                _ => {}
+    /// Runs a `param`, a `let` or an `assert`, if it is stale.
+    pub fn evaluate(&mut self, at: usize, statement: &Statement, errors: &mut Errors) {
+        match &statement.action {
+            Action::Define(global, node)
+                if self.is_stale[at] || self.is_lost[*global] || !self.can_run(statement) =>
+            {
+                let is_awaited = matches!(self.settings[*global], Setting::Awaited);
+                let is_sound = !is_awaited
+                    && !errors.is_full()
+                    && self.can_run(statement)
+                    && errors.take(statement, self.define(*global, node, statement));
+                self.is_stale[at] = !is_sound;
+                self.is_lost[*global] = !is_sound;
             }
+            Action::Assert {
+                condition,
+                message,
+                clauses,
+            } if self.is_stale[at] && self.can_run(statement) && !errors.is_full() => {
+                let check = |machine: &mut Machine| assert(machine, [condition, message], clauses);
+                let failures = self.machine.statement(&statement.needs, check);
+                let failures = failures.unwrap_or_else(|error| vec![error]);
+                self.is_stale[at] = !failures.is_empty();
+                for failure in failures {
+                    errors.take(statement, Err(failure));
+                }
+                // What follows would trip over the values that the assert refused.
+                for &global in &statement.needs.globals {
+                    self.is_lost[global] |= self.is_stale[at];
+                }
+            }
+            _ => {}
         }
     }
 
@@ -269,6 +287,12 @@ impl State {
                 .statement(&statement.needs, |machine| machine.eval(default))?,
         };
         let known = &self.program.globals[global];
+        if known.is_param && value.holds_open() {
+            let error = self
+                .machine
+                .must_be_known(&value, "a `param`", default.span);
+            return Err(error.help("declare it with `let`"));
+        }
         if known.is_param || !value.is_same(&self.machine.globals[global]) {
             known
                 .readers
@@ -277,66 +301,6 @@ impl State {
         }
         self.machine.globals[global] = value;
         Ok(())
-    }
-
-    /// Runs every `item` statement, and then every `option` statement. False if any is left out.
-    fn lower(&mut self, program: &Program, model: &mut Model, errors: &mut Errors) -> bool {
-        let mut lowering = Lowering::new(program, self.mode);
-        let (mut is_whole, mut lost_families) = (!program.has_gaps, Vec::new());
-        for statement in &program.statements {
-            let Action::Items(items) = &statement.action else {
-                continue;
-            };
-            let run = |machine: &mut Machine| lowering.add_items(machine, items, statement.span);
-            if errors.is_full()
-                || !self.can_run(statement)
-                || !errors.take(statement, self.machine.statement(&statement.needs, run))
-            {
-                lost_families.extend(
-                    items
-                        .selection
-                        .references
-                        .iter()
-                        .map(|reference| reference.family),
-                );
-                is_whole = false;
-            }
-        }
-        lowering.seal_items();
-        for statement in &program.statements {
-            let Action::Options(options) = &statement.action else {
-                continue;
-            };
-            let has_its_items = !program.has_gaps
-                && options
-                    .entries
-                    .iter()
-                    .all(|entry| !lost_families.contains(&entry.reference.family));
-            let run =
-                |machine: &mut Machine| lowering.add_options(machine, options, statement.span);
-            is_whole &= has_its_items
-                && !errors.is_full()
-                && self.can_run(statement)
-                && errors.take(statement, self.machine.statement(&statement.needs, run));
-        }
-        if is_whole {
-            match lowering.finish() {
-                Ok((matrix, names)) => {
-                    (model.problem.matrix, model.names) =
-                        (matrix.into(), Names::Spec(names.into()).into())
-                }
-                Err(error) => {
-                    errors.0.push((0, error));
-                    is_whole = false;
-                }
-            }
-        }
-        for (statement, is_stale) in program.statements.iter().zip(&mut self.is_stale) {
-            if matches!(statement.action, Action::Items(_) | Action::Options(_)) {
-                *is_stale = !is_whole;
-            }
-        }
-        is_whole
     }
 
     /// Runs the `given` and `forbid` statements.
@@ -349,82 +313,44 @@ impl State {
             ..
         } = model;
         let Names::Spec(names) = &**names else { return };
-        [&mut problem.given, &mut problem.forbidden]
-            .into_iter()
-            .for_each(Vec::clear);
-        [&mut *given_origins, &mut *forbid_origins]
-            .into_iter()
-            .for_each(Vec::clear);
+        problem.given.clear();
+        problem.forbidden.clear();
+        given_origins.clear();
+        forbid_origins.clear();
         for (at, statement) in program.statements.iter().enumerate() {
-            let (selection, need, options, origins) = match &statement.action {
+            let (selection, need, owner, options, origins) = match &statement.action {
                 Action::Given(selection) => (
                     selection,
                     Need::Each,
+                    "`given`",
                     &mut problem.given,
                     &mut *given_origins,
                 ),
                 Action::Forbid(selection) => (
                     selection,
                     Need::Some,
+                    "`forbid`",
                     &mut problem.forbidden,
                     &mut *forbid_origins,
                 ),
                 _ => continue,
             };
-            let run = |machine: &mut Machine| {
-                select(
-                    machine,
-                    names,
-                    selection,
-                    need,
-                    |option, reference, index| {
-                        options.push(option);
-                        let declared =
-                            &names.option_families[names.batch(option).0.family].read_from;
-                        origins.push(crate::model::Origin::new(
-                            statement.span,
-                            reference,
-                            index,
-                            declared,
-                        ));
-                    },
-                )
+            let found = |option, reference, index: &[Value]| {
+                let declared = &names.option_families[names.batch(option).0.family].read_from;
+                options.push(option);
+                origins.push(Origin::new(statement.span, reference, index, declared));
             };
-            self.is_stale[at] = errors.is_full()
-                || !self.can_run(statement)
-                || !errors.take(statement, self.machine.statement(&statement.needs, run));
+            let run = |machine: &mut Machine| select(machine, names, selection, need, owner, found);
+            self.is_stale[at] = !self.run(statement, errors, run);
+        }
+        if !names.rules.woken.is_empty() {
+            let given = rustc_hash::FxHashSet::from_iter(&problem.given);
+            let barred = names
+                .rules
+                .woken
+                .iter()
+                .filter(|option| !given.contains(option));
+            problem.forbidden.extend(barred);
         }
     }
-}
-
-/// An error for each of the first bindings where the condition is false.
-fn assert(
-    machine: &mut Machine,
-    [condition, message]: [&Node; 2],
-    clauses: &Clauses,
-) -> Evaluated<Vec<Diagnostic>> {
-    let (mut failures, mut count) = (Vec::<Diagnostic>::new(), 0);
-    machine.each(clauses, |machine| {
-        let holds = machine.test(condition)?;
-        count += usize::from(!holds);
-        if !holds && count <= MOST_FAILED_BINDINGS {
-            let mut error = Diagnostic::error("assertion", machine.eval(message)?.to_text())
-                .label(condition.span, "this is false");
-            for (_, local) in &clauses.variables {
-                error = machine.local(*local).traced(error);
-            }
-            error.notes.extend(
-                Some(machine.bindings(clauses))
-                    .filter(|bound| !bound.is_empty())
-                    .map(|bound| format!("when {bound}")),
-            );
-            failures.push(error);
-        }
-        Ok(())
-    })?;
-    if let Some(last) = failures.last_mut().filter(|_| count > MOST_FAILED_BINDINGS) {
-        last.notes
-            .push(format!("and for {} more", count - MOST_FAILED_BINDINGS));
-    }
-    Ok(failures)
 }

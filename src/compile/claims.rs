@@ -1,148 +1,253 @@
 //! `expect` statements, made ready to be judged.
 
+use std::borrow::Cow;
+
 use super::Failure;
-use super::build::{Build, Setting, State};
+use super::build::{Build, Setting};
 use super::lower::{Need, select};
-use super::program::{Action, Selection, Statement};
+use super::program::{Expect, Selection};
 use super::spec::on_deep_stack;
 use crate::control::Control;
-use crate::eval::{Evaluated, Machine, Node};
+use crate::eval::{Evaluated, Machine, Needs, Node};
 use crate::matrix::OptionId;
 use crate::model::Model;
-use crate::source::{Diagnostic, Span};
-use crate::syntax::ast;
-use crate::value::Number;
+use crate::source::{Diagnostic, Span, plural};
+use crate::syntax::ast::{self, Comparison};
+use crate::syntax::on_one_line;
+use crate::value::{Kind, Number, Value};
 
+/// One binding of an `expect`.
 #[derive(Clone, Debug)]
 pub struct Claim {
     /// The whole statement.
     pub span: Span,
-    /// The statement on one line, without `expect`.
+    /// The statement on one line, without `expect`, and then any loop values.
     pub text: String,
-    /// Its place among the spec's statements.
+    /// Its place among the spec's `expect` statements.
     statement: usize,
+    case: Evaluated<Case>,
 }
 
-/// What a claim asks. The lists are in order of mention, without repeats, and may be empty.
-pub type Test = ast::Claim<Number, Vec<OptionId>>;
+#[derive(Clone, Debug)]
+enum Case {
+    /// About the model as it is.
+    Ready(Test),
+    /// With new values for params, and the values of its loop variables by their locals.
+    Varied {
+        params: Vec<(usize, Value)>,
+        locals: Vec<(usize, Value)>,
+    },
+}
+
+/// What a claim asks. The lists of options are in order of mention, without repeats, and may be empty.
+#[derive(Clone, Debug)]
+pub enum Test {
+    Solvable,
+    Unsolvable,
+    Unique,
+    Solutions(Comparison, Number),
+    /// A value for the first goal, or for each.
+    Cost(Comparison, Vec<Number>),
+    Always(Vec<OptionId>),
+    Never(Vec<OptionId>),
+    Covers(Vec<OptionId>),
+    /// Its loops have no binding, so it fails.
+    NoBinding,
+}
 
 impl Model {
+    /// A claim for each binding of each `expect`. An error in one comes from its `case`.
     pub fn claims(&self) -> Vec<Claim> {
-        let statements = self
+        let Some(state) = self
             .state
-            .iter()
-            .flat_map(|state| state.program.statements.iter().enumerate());
-        let claim = |(statement, &Statement { span, .. }): (usize, &Statement)| {
-            let words = self.sources.text(span).split_whitespace().skip(1);
-            Claim {
-                span,
-                text: Vec::from_iter(words).join(" "),
-                statement,
-            }
+            .as_ref()
+            .filter(|state| !state.program.claims.is_empty())
+        else {
+            return Vec::new();
         };
-        statements
-            .filter(|(_, statement)| matches!(statement.action, Action::Expect(..)))
-            .map(claim)
-            .collect()
+        let mut machine = state.machine.clone();
+        machine.sources = self.sources.clone();
+        let mut claims = Vec::new();
+        on_deep_stack(|| {
+            for (statement, (expect, needs, span)) in state.program.claims.iter().enumerate() {
+                let whole = on_one_line(self.sources.text(*span));
+                let text = whole["expect".len()..].trim_start();
+                let claim = |text, case| Claim {
+                    span: *span,
+                    text,
+                    statement,
+                    case,
+                };
+                machine.begin_compile();
+                match self.cases(&mut machine, expect, needs, *span) {
+                    Err(error) => claims.push(claim(text.into(), Err(error))),
+                    Ok(cases) if cases.is_empty() => {
+                        claims.push(claim(text.into(), Ok(Case::Ready(Test::NoBinding))))
+                    }
+                    Ok(cases) => {
+                        claims.extend(cases.into_iter().map(
+                            |(bound, case)| match bound.is_empty() {
+                                true => claim(text.into(), Ok(case)),
+                                false => claim(format!("{text}, when {bound}"), Ok(case)),
+                            },
+                        ))
+                    }
+                }
+            }
+        });
+        claims
+    }
+
+    /// Each binding of a statement, with its loop values in words.
+    fn cases(
+        &self,
+        machine: &mut Machine,
+        expect: &Expect,
+        needs: &Needs,
+        span: Span,
+    ) -> Evaluated<Vec<(String, Case)>> {
+        let mut cases = Vec::new();
+        let mut add = |machine: &mut Machine| {
+            let case = match expect.overrides.is_empty() {
+                true => Case::Ready(self.test(machine, &expect.claim, span)?),
+                false => varied(machine, expect, span)?,
+            };
+            let bound = machine.bindings(&expect.clauses);
+            machine.keep(2 * size_of::<Claim>() + span.range().len() + 2 * bound.len());
+            cases.push((bound, case));
+            Ok(())
+        };
+        machine.statement(needs, |machine| {
+            machine.each(&expect.clauses, "a claim", &mut add)
+        })?;
+        Ok(cases)
     }
 
     /// Whether the claim's `with` replaces the param.
     pub fn claim_replaces(&self, claim: &Claim, param: &str) -> bool {
         self.state.as_ref().is_some_and(|state| {
-            match &state.program.statements[claim.statement].action {
-                Action::Expect(_, overrides) => overrides
-                    .iter()
-                    .any(|(global, _)| state.program.globals[*global].name == param),
-                _ => false,
-            }
+            let (expect, ..) = &state.program.claims[claim.statement];
+            let mut replaced = expect.overrides.iter();
+            replaced.any(|(global, _)| state.program.globals[*global].name == param)
         })
     }
 
-    /// Evaluates one of this model's claims, and gives the model that it is about.
-    pub fn case(&self, claim: &Claim, control: &Control) -> Result<(Model, Test), Failure> {
+    /// The model that one of this model's claims is about, and what it asks.
+    pub fn case(&self, claim: &Claim, control: &Control) -> Result<(Cow<'_, Self>, Test), Failure> {
+        let (params, locals) = match &claim.case {
+            Err(error) => return Err(Failure::new(error.clone(), &self.sources)),
+            Ok(Case::Ready(test)) => return Ok((Cow::Borrowed(self), test.clone())),
+            Ok(Case::Varied { params, locals }) => (params, locals),
+        };
         on_deep_stack(|| {
-            let mut build = Build {
-                model: self.clone(),
-            };
+            let mut build = Build::resume(self, control);
             let program = build.with_state(|state, _| {
-                state.machine.control = control.clone();
+                for (param, value) in params {
+                    state.set(*param, Setting::Set(value.clone()));
+                }
                 state.program.clone()
             });
-            let statement = &program.statements[claim.statement];
-            let Action::Expect(asked, overrides) = &statement.action else {
-                unreachable!("a claim is an `expect`")
-            };
-            if !overrides.is_empty() {
-                build
-                    .with_state(|state, _| replace(state, statement, overrides))
-                    .map_err(|error| build.fail(error))?;
-                build.update().map_err(|mut failure| {
-                    let errors = failure.diagnostics.drain(..);
-                    failure.diagnostics = errors
-                        .map(|error| error.label(claim.span, "with the params of this claim"))
-                        .collect();
-                    failure
-                })?;
-            }
+            build.update().map_err(|mut failure| {
+                let errors = failure.diagnostics.drain(..);
+                let labelled =
+                    errors.map(|error| error.label(claim.span, "with the params of this claim"));
+                failure.diagnostics = labelled.collect();
+                failure
+            })?;
+            let (expect, needs, _) = &program.claims[claim.statement];
             let test = build.with_state(|state, model| {
                 state.machine.begin_compile();
-                state.machine.statement(&statement.needs, |machine| {
-                    evaluate(machine, model, asked, claim.span)
+                state.machine.statement(needs, |machine| {
+                    for (local, value) in locals {
+                        machine.set_local(*local, value.clone());
+                    }
+                    model.test(machine, &expect.claim, claim.span)
                 })
             });
             let test = test.map_err(|error| build.fail(error))?;
-            Ok((build.model, test))
+            Ok((Cow::Owned(build.model), test))
         })
     }
-}
 
-fn replace(state: &mut State, statement: &Statement, overrides: &[(usize, Node)]) -> Evaluated<()> {
-    state.machine.begin_compile();
-    // The globals keep their old values until the next update.
-    for (param, node) in overrides {
-        let value = state
-            .machine
-            .statement(&statement.needs, |machine| machine.eval(node))?;
-        state.set(*param, Setting::Set(value));
+    fn test(
+        &self,
+        machine: &mut Machine,
+        claim: &ast::Claim<Node, Selection>,
+        span: Span,
+    ) -> Evaluated<Test> {
+        let options = |machine: &mut Machine, selection, need| {
+            let mut options = indexmap::IndexSet::new();
+            if let Some(names) = self.spec_names() {
+                select(
+                    machine,
+                    names,
+                    selection,
+                    need,
+                    "a claim",
+                    |option, _, _| _ = options.insert(option),
+                )?;
+            }
+            Evaluated::Ok(Vec::from_iter(options))
+        };
+        Ok(match claim {
+            ast::Claim::Solvable => Test::Solvable,
+            ast::Claim::Unsolvable => Test::Unsolvable,
+            ast::Claim::Unique => Test::Unique,
+            ast::Claim::Solutions(comparison, count) => {
+                Test::Solutions(*comparison, machine.number(count, "a count")?)
+            }
+            ast::Claim::Cost(comparison, cost) => {
+                Test::Cost(*comparison, self.claimed_costs(machine, cost, span)?)
+            }
+            ast::Claim::Always(selection) => Test::Always(options(machine, selection, Need::Each)?),
+            ast::Claim::Never(selection) => Test::Never(options(machine, selection, Need::Some)?),
+            ast::Claim::Covers(selection) => Test::Covers(options(machine, selection, Need::Each)?),
+        })
     }
-    Ok(())
+
+    fn claimed_costs(
+        &self,
+        machine: &mut Machine,
+        cost: &Node,
+        span: Span,
+    ) -> Evaluated<Vec<Number>> {
+        let goals = self.goals().len();
+        if goals == 0 {
+            let message = "this claim is about the best cost, and the goal has none";
+            return Err(Diagnostic::error("no-cost-goal", message)
+                .label(span, "needs a cost goal")
+                .help("add `goal min cost` or `goal max cost`"));
+        }
+        let value = machine.eval_known(cost, "a claim")?;
+        let Some(parts) = value.as_seq().filter(|_| value.kind() == Kind::Tuple) else {
+            return Ok(vec![machine.number(cost, "a cost")?]);
+        };
+        let numbers: Option<Vec<_>> = parts.iter().map(|part| part.as_number()).collect();
+        numbers
+            .filter(|numbers| numbers.len() == goals)
+            .ok_or_else(|| {
+                let message = format!(
+                    "a tuple has a number for each goal, and the spec has {}",
+                    plural(goals as u64, "goal")
+                );
+                (value.blamed("wrong-kind", message, cost.span))
+                    .help("give one for each, or one number for the first goal alone")
+            })
+    }
 }
 
-fn evaluate(
-    machine: &mut Machine,
-    model: &Model,
-    claim: &ast::Claim<Node, Selection>,
-    span: Span,
-) -> Evaluated<Test> {
-    let options = |machine: &mut Machine, selection, need| {
-        let mut options = indexmap::IndexSet::new();
-        if let Some(names) = model.spec_names() {
-            select(machine, names, selection, need, |option, _, _| {
-                _ = options.insert(option)
-            })?;
-        }
-        Evaluated::Ok(Vec::from_iter(options))
-    };
-    Ok(match claim {
-        ast::Claim::Solvable => Test::Solvable,
-        ast::Claim::Unsolvable => Test::Unsolvable,
-        ast::Claim::Unique => Test::Unique,
-        ast::Claim::Solutions(comparison, count) => {
-            Test::Solutions(*comparison, machine.number(count, "a count")?)
-        }
-        ast::Claim::Cost(..) if !model.problem.goal.has_cost() => {
-            return Err(Diagnostic::error(
-                "no-cost-goal",
-                "this claim is about the best cost, and the goal has none",
-            )
-            .label(span, "needs a cost goal")
-            .help("add `goal min cost` or `goal max cost`"));
-        }
-        ast::Claim::Cost(comparison, cost) => {
-            Test::Cost(*comparison, machine.number(cost, "a cost")?)
-        }
-        ast::Claim::Always(selection) => Test::Always(options(machine, selection, Need::Each)?),
-        ast::Claim::Never(selection) => Test::Never(options(machine, selection, Need::Some)?),
-        ast::Claim::Covers(selection) => Test::Covers(options(machine, selection, Need::Each)?),
-    })
+/// The clauses and the `with` of a claim see the old params.
+fn varied(machine: &mut Machine, expect: &Expect, span: Span) -> Evaluated<Case> {
+    let mut params = Vec::new();
+    for (param, node) in &expect.overrides {
+        params.push((*param, machine.eval_known(node, "a `param`")?));
+    }
+    let mut locals = Vec::new();
+    for &(_, local) in &expect.clauses.variables {
+        locals.push((
+            local,
+            machine.known(machine.local(local).clone(), "a claim", span)?,
+        ));
+    }
+    Ok(Case::Varied { params, locals })
 }

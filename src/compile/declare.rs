@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::Inputs;
 use super::program::{Action, Global, Program, Statement};
 use super::statements::Names;
-use crate::eval::{Meaning, Resolver, Scope};
+use super::{Inputs, review};
+use crate::eval::{FamilyName, Meaning, Needs, Resolver, Scope};
 use crate::source::{Diagnostic, SourceFile, Span};
 use crate::syntax::ast::{self, StatementKind};
 use crate::syntax::statements;
@@ -25,11 +25,6 @@ struct Declarer<'a> {
     /// What each imported file offers, or `None` while it is being read.
     imported: FxHashMap<PathBuf, Option<Offered>>,
     depth: usize,
-    secondary_families: Vec<(usize, Span)>,
-    used_families: FxHashSet<usize>,
-    /// The first `option` statement with a cost, and those with none.
-    priced: Option<Span>,
-    unpriced: Vec<Span>,
 }
 
 /// `path` is the spec's own file, if it has one.
@@ -43,23 +38,19 @@ pub fn declare(file: SourceFile, folder: &Path, path: Option<&Path>, inputs: &In
             .into_iter()
             .collect(),
         depth: 0,
-        secondary_families: Vec::new(),
-        used_families: FxHashSet::default(),
-        priced: None,
-        unpriced: Vec::new(),
     };
     let mut scope = Scope::default();
     declarer.file(file, folder, &mut scope);
     declarer.program.scope = scope;
-    declarer.check_costs();
-    declarer.warn_of_unused();
+    review::review(&mut declarer.program);
     declarer.program
 }
 
 impl Declarer<'_> {
     /// Gives the names that the file declares with `let`.
     fn file(&mut self, file: SourceFile, folder: &Path, scope: &mut Scope) -> Vec<String> {
-        let (text, mut lets) = (file.text.clone(), Vec::new());
+        let text = file.text.clone();
+        let mut lets = Vec::new();
         let id = self.program.sources.add(file);
         Arc::make_mut(&mut self.program.folders).insert(id, folder.into());
         let parsed = statements(id, &text).map_err(|error| self.program.errors.push(error));
@@ -91,7 +82,8 @@ impl Declarer<'_> {
         folder: &Path,
         scope: &mut Scope,
     ) -> Result<(), Diagnostic> {
-        let (program, span) = (&mut self.program, statement.span);
+        let program = &mut self.program;
+        let span = statement.span;
         match &statement.kind {
             StatementKind::Param(name, value) | StatementKind::Let(name, value) => {
                 let global = program.globals.len();
@@ -124,7 +116,17 @@ impl Declarer<'_> {
                 let keyword = program.sources.text(span).split_whitespace().next();
                 program.has_gaps |= !matches!(
                     keyword,
-                    Some("let" | "param" | "assert" | "given" | "forbid" | "expect")
+                    Some(
+                        "let"
+                            | "param"
+                            | "assert"
+                            | "given"
+                            | "forbid"
+                            | "require"
+                            | "penalty"
+                            | "show"
+                            | "expect"
+                    )
                 );
                 names
                     .iter()
@@ -133,16 +135,70 @@ impl Declarer<'_> {
             }
             _ if self.depth > 0 => Ok(()),
             StatementKind::Mode(mode) => once("mode", &mut program.mode, *mode, span),
-            StatementKind::Goal(goal) => once("goal", &mut program.goal, *goal, span),
-            kind => {
+            kind @ StatementKind::Goal(goal, ranks) => {
+                once("goal", &mut program.goal, *goal, span)?;
+                program.minimises_cost =
+                    (ranks.iter()).any(|rank| !rank.is_max && rank.measure.is_none());
+                if ranks.len() > 1 || ranks.iter().any(|rank| rank.measure.is_some()) {
+                    program
+                        .first_rule
+                        .get_or_insert((span, "a goal expression"));
+                    self.add(span, scope, |names| names.action(kind));
+                }
+                Ok(())
+            }
+            StatementKind::Show(mark) => {
+                let show = self.resolve(scope, |names| names.mark(mark));
+                self.program.shows.push(show);
+                Ok(())
+            }
+            StatementKind::Expect(expect) => {
+                let (expect, needs) = self.resolve(scope, |names| names.expect(expect));
+                self.program.claims.push((expect, needs, span));
+                Ok(())
+            }
+            kind @ StatementKind::Option(options) => {
+                self.note_options(options, scope);
                 self.add(span, scope, |names| names.action(kind));
-                self.take_note();
+                refuse_growth(options, scope)
+            }
+            kind => {
+                if let StatementKind::Require(..) = kind {
+                    program.first_rule.get_or_insert((span, "a rule"));
+                }
+                if let StatementKind::Penalty(..) = kind {
+                    program.first_rule.get_or_insert((span, "a penalty"));
+                    program.first_penalty.get_or_insert(span);
+                }
+                self.add(span, scope, |names| names.action(kind));
                 Ok(())
             }
         }
     }
 
-    fn add(&mut self, span: Span, scope: &mut Scope, action: impl FnOnce(&mut Names) -> Action) {
+    /// Brings the family into sight, and keeps what the checks on the whole spec need.
+    fn note_options(&mut self, options: &ast::Options, scope: &mut Scope) {
+        let program = &mut self.program;
+        match &options.cost {
+            Some(cost) => _ = program.priced.get_or_insert(cost.span),
+            None => program.unpriced.push(options.head),
+        }
+        if options.is_switch {
+            program.first_rule.get_or_insert((options.head, "a switch"));
+        }
+        if let Some(reference) = &options.reference {
+            let name = reference.name.text;
+            let (family, _) = program.option_families.insert_full(name.into());
+            scope.families.entry(name.into()).or_insert(FamilyName {
+                family,
+                span: options.head,
+                read_at: None,
+                closed_at: None,
+            });
+        }
+    }
+
+    fn resolve<T>(&mut self, scope: &mut Scope, work: impl FnOnce(&mut Names) -> T) -> (T, Needs) {
         let program = &mut self.program;
         let mut names = Names {
             resolver: Resolver::new(scope, &program.sources),
@@ -152,10 +208,16 @@ impl Declarer<'_> {
             has_gaps: program.has_gaps,
             is_broken: false,
         };
-        let action = action(&mut names);
+        let resolved = work(&mut names);
         let (mut needs, errors) = names.resolver.finish();
         needs.is_broken |= names.is_broken;
         program.errors.extend(errors);
+        (resolved, needs)
+    }
+
+    fn add(&mut self, span: Span, scope: &mut Scope, action: impl FnOnce(&mut Names) -> Action) {
+        let (action, needs) = self.resolve(scope, action);
+        let program = &mut self.program;
         for &global in &needs.globals {
             program.globals[global]
                 .readers
@@ -164,37 +226,9 @@ impl Declarer<'_> {
         program.statements.push(Statement {
             action,
             span,
+            is_late: program.needs_options(&needs),
             needs,
         });
-    }
-
-    /// Keeps what the checks on the whole spec need from its newest statement.
-    fn take_note(&mut self) {
-        match self
-            .program
-            .statements
-            .last()
-            .map(|statement| &statement.action)
-        {
-            Some(Action::Items(items)) if items.secondary => {
-                self.secondary_families.extend(
-                    items
-                        .selection
-                        .references
-                        .iter()
-                        .map(|reference| (reference.family, reference.span)),
-                );
-            }
-            Some(Action::Options(options)) => {
-                self.used_families
-                    .extend(options.entries.iter().map(|entry| entry.reference.family));
-                match &options.cost {
-                    Some(cost) => _ = self.priced.get_or_insert(cost.span),
-                    None => self.unpriced.push(options.head),
-                }
-            }
-            _ => {}
-        }
     }
 
     fn import(&mut self, path: &Path, scope: &mut Scope) -> Result<(), Diagnostic> {
@@ -221,13 +255,11 @@ impl Declarer<'_> {
                         .access
                         .read(path, self.inputs.limits.source_bytes)?,
                 )?;
-                let (mut inner, errors) = (
-                    Scope {
-                        caches: scope.caches,
-                        ..Scope::default()
-                    },
-                    self.program.errors.len(),
-                );
+                let mut inner = Scope {
+                    caches: scope.caches,
+                    ..Scope::default()
+                };
+                let errors = self.program.errors.len();
                 self.imported.insert(real.clone(), None);
                 self.depth += 1;
                 let lets = self.file(file, path.parent().unwrap_or(path), &mut inner);
@@ -253,65 +285,23 @@ impl Declarer<'_> {
         }
         Ok(())
     }
+}
 
-    fn check_costs(&mut self) {
-        let Some(priced) = self.priced else { return };
-        self.program.has_costs = true;
-        self.program
-            .errors
-            .extend(self.unpriced.iter().map(|&head| {
-                Diagnostic::error(
-                    "missing-cost",
-                    "another option has a cost, so this one needs one",
-                )
-                .label(head, "no cost")
-                .label(priced, "a cost")
-                .help("add `cost 0`, or its real cost, after the `}`")
-            }));
-    }
-
-    /// A file of `let`s alone is a library, whose names are there for others.
-    fn warn_of_unused(&mut self) {
-        let program = &mut self.program;
-        let is_library = program.item_families.is_empty();
-        if program.statements.is_empty() && program.scope.names.is_empty() {
-            program.warnings.push(
-                Diagnostic::warning("empty-spec", "this spec declares nothing").help(
-                    "its one solution is the empty cover; check that the file is the right one",
-                ),
-            );
-        }
-        for (name, declared) in
-            program.scope.names.iter().filter(|(name, declared)| {
-                !(declared.is_used || name.starts_with('_') || is_library)
-            })
-        {
-            let help = format!("remove it, or call it `_{name}` to keep it");
-            program.warnings.push(
-                Diagnostic::warning("unused-name", format!("`{name}` is never used"))
-                    .label(declared.span, "declared here")
-                    .help(help),
-            );
-        }
-        for &(family, span) in self
-            .secondary_families
-            .iter()
-            .filter(|(family, _)| self.used_families.insert(*family))
-        {
-            let warning = Diagnostic::warning(
-                "unused-item",
-                format!(
-                    "no option uses the secondary item `{}`",
-                    program.item_families[family]
-                ),
-            );
-            program.warnings.push(
-                warning
-                    .label(span, "it rules nothing out")
-                    .help("add it to the options that must not share it, or remove it"),
-            );
-        }
-    }
+fn refuse_growth(options: &ast::Options, scope: &Scope) -> Result<(), Diagnostic> {
+    let name = options
+        .reference
+        .as_ref()
+        .map_or("", |reference| reference.name.text);
+    let Some(named) = scope.families.get(name).and_then(|known| known.closed_at) else {
+        return Ok(());
+    };
+    let message = format!("`{name}` cannot grow, since an expression or a `_` has named it");
+    Err(Diagnostic::error("family-grows", message)
+        .label(options.head, "more options here")
+        .label(named, "named here, which must mean all of them")
+        .help(format!(
+            "put every `option {name}` statement above the first use of `{name}`"
+        )))
 }
 
 fn once<T>(

@@ -1,13 +1,19 @@
 //! Turns a spec into a model: declares its names, runs its statements, and lowers them to a matrix.
 
 mod arguments;
+mod asserts;
 mod build;
 mod claims;
 mod declare;
+mod goal;
 mod inputs;
 mod lower;
 mod program;
 mod rebind;
+mod referee;
+mod review;
+mod rules;
+mod shape;
 mod spec;
 mod statements;
 
@@ -16,4 +22,5 @@ pub use claims::{Claim, Test};
 pub use inputs::{Argument, Inputs, Param};
 pub use lower::{costs_too_fine, whole_costs};
 pub use rebind::Rebinder;
+pub use referee::{Assessment, Penalty, Referee};
 pub use spec::{Failure, Spec, on_deep_stack};

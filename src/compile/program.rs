@@ -6,16 +6,19 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use crate::eval::{Clauses, Needs, Node, Scope};
+use crate::eval::{Clauses, Needs, Node, Reference, Scope};
 use crate::matrix::Goal;
 use crate::source::{Diagnostic, FileId, Sources, Span};
-use crate::syntax::ast::{Bounds, Claim, Mode, Usage};
+use crate::syntax::ast::{Bounds, Claim, Mode, Rank, Style, Usage};
 
 #[derive(Debug, Default)]
 pub struct Program {
     pub sources: Sources,
     pub folders: Arc<FxHashMap<FileId, PathBuf>>,
     pub statements: Vec<Statement>,
+    /// Claims and `show` marks run only once the model is made.
+    pub claims: Vec<(Expect, Needs, Span)>,
+    pub shows: Vec<(Mark, Needs)>,
     pub globals: Vec<Global>,
     /// The names of the spec's own file.
     pub scope: Scope,
@@ -23,11 +26,33 @@ pub struct Program {
     pub option_families: IndexSet<String>,
     pub mode: Option<(Mode, Span)>,
     pub goal: Option<(Goal, Span)>,
-    pub has_costs: bool,
+    /// Whether `min cost` is among the ranks of the goal.
+    pub minimises_cost: bool,
+    /// The first cost of an option, and the heads of the `option` statements with none.
+    pub priced: Option<Span>,
+    pub unpriced: Vec<Span>,
+    /// The first `require`, `penalty`, switch or goal beyond one `cost`, and what to call it.
+    pub first_rule: Option<(Span, &'static str)>,
+    pub first_penalty: Option<Span>,
+    /// For each option family that expressions or wildcards name, its last statement.
+    pub completes: FxHashMap<usize, usize>,
     /// Whether a statement that may have added items or options could not be read.
     pub has_gaps: bool,
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
+}
+
+impl Program {
+    /// Whether an option may go without a cost, and then costs 0.
+    pub fn is_free_by_default(&self, mode: Mode) -> bool {
+        self.first_penalty.is_some() && mode == Mode::Exact
+    }
+
+    /// Whether some code can run only once there are options.
+    pub fn needs_options(&self, needs: &Needs) -> bool {
+        let is_late = |&global: &usize| self.statements[self.globals[global].statement].is_late;
+        !needs.families.is_empty() || needs.globals.iter().any(is_late)
+    }
 }
 
 #[derive(Debug)]
@@ -45,6 +70,19 @@ pub struct Statement {
     pub action: Action,
     pub span: Span,
     pub needs: Needs,
+    /// Whether it names options, itself or through a global, and so must wait for them.
+    pub is_late: bool,
+}
+
+impl Statement {
+    /// Whether it runs as a part of making the matrix.
+    pub fn shapes_matrix(&self) -> bool {
+        match self.action {
+            Action::Define(..) | Action::Assert { .. } => self.is_late,
+            Action::Given(_) | Action::Forbid(_) => false,
+            _ => true,
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -59,15 +97,18 @@ pub enum Action {
     Options(Box<Options>),
     Given(Selection),
     Forbid(Selection),
-    /// With the params that it replaces.
-    Expect(Claim<Node, Selection>, Vec<(usize, Node)>),
+    Require(Node, Clauses),
+    Penalty(Node, Clauses),
+    /// A goal that is more than one `cost`.
+    Goal(Vec<Rank<Node>>),
 }
 
 #[derive(Debug)]
-pub struct Reference {
-    pub family: usize,
-    pub index: Vec<Node>,
-    pub span: Span,
+pub struct Expect {
+    pub claim: Claim<Node, Selection>,
+    pub clauses: Clauses,
+    /// The params that it replaces.
+    pub overrides: Vec<(usize, Node)>,
 }
 
 #[derive(Debug)]
@@ -88,6 +129,7 @@ pub struct Options {
     pub head: Span,
     pub reference: Reference,
     pub clauses: Clauses,
+    pub is_switch: bool,
     pub entries: Vec<Entry>,
     pub cost: Option<Node>,
     pub marks: Vec<Mark>,
@@ -104,6 +146,7 @@ pub struct Entry {
 pub struct Mark {
     pub value: Node,
     pub position: Node,
+    pub style: Style,
     pub region: Option<Node>,
     pub clauses: Clauses,
 }

@@ -104,3 +104,11 @@ impl Spec {
 pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, work)
 }
+
+/// The same, for code of a known depth. Most has room where it is, which saves making a stack.
+pub(super) fn on_stack_for<T: Send>(depth: usize, work: impl FnOnce() -> T + Send) -> T {
+    /// Levels of evaluation that take as much as a walk through the deepest value.
+    const SPARE_LEVELS: usize = 32;
+    let needed = STACK_BYTES / 2 / crate::syntax::MAX_DEPTH * (depth + SPARE_LEVELS);
+    stacker::maybe_grow(needed, STACK_BYTES, work)
+}

@@ -2,15 +2,17 @@
 
 use indexmap::IndexSet;
 
-use super::program::{Action, Entry, Global, Items, Mark, Options, Reference, Selection};
-use crate::eval::Resolver;
+use super::program::{Action, Entry, Expect, Global, Items, Mark, Options, Selection};
+use crate::eval::{Clauses, Node, Reference, Resolver};
 use crate::source::{Diagnostic, closest};
-use crate::syntax::ast::{self, Bounds, Claim, Name, StatementKind, Usage};
+use crate::syntax::ast::{self, Bounds, Claim, Name, Rank, StatementKind, Usage};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Namespace {
     Items,
     Options,
+    /// Options, where `_` is a wildcard.
+    Patterns,
 }
 
 /// Resolves one statement in all three namespaces.
@@ -42,19 +44,54 @@ impl Names<'_> {
             }
             StatementKind::Item(items) => Action::Items(self.items(items).into()),
             StatementKind::Option(options) => Action::Options(self.options(options).into()),
-            StatementKind::Given(selection) => Action::Given(self.selection(selection)),
-            StatementKind::Forbid(selection) => Action::Forbid(self.selection(selection)),
-            StatementKind::Expect(claim, overrides) => {
-                Action::Expect(self.claim(claim), self.overrides(overrides))
+            StatementKind::Given(selection) => {
+                Action::Given(self.selection(selection, Namespace::Options))
+            }
+            StatementKind::Forbid(selection) => {
+                Action::Forbid(self.selection(selection, Namespace::Patterns))
+            }
+            StatementKind::Require(condition, clauses) => {
+                let (condition, clauses) = self.looped(condition, clauses);
+                Action::Require(condition, clauses)
+            }
+            StatementKind::Penalty(amount, clauses) => {
+                let (amount, clauses) = self.looped(amount, clauses);
+                Action::Penalty(amount, clauses)
+            }
+            StatementKind::Goal(_, ranks) => {
+                Action::Goal(ranks.iter().map(|rank| self.rank(rank)).collect())
             }
             _ => unreachable!("declarations are handled by the caller"),
+        }
+    }
+
+    fn looped(&mut self, expr: &ast::Expr, clauses: &[ast::Clause]) -> (Node, Clauses) {
+        let open = self.resolver.open(clauses);
+        let node = self.resolver.expr(expr);
+        (node, self.resolver.close(open))
+    }
+
+    fn rank(&mut self, rank: &Rank<ast::Expr>) -> Rank<Node> {
+        Rank {
+            is_max: rank.is_max,
+            measure: rank.measure.as_ref().map(|expr| self.resolver.expr(expr)),
+            span: rank.span,
+        }
+    }
+
+    pub fn expect(&mut self, expect: &ast::Expect) -> Expect {
+        let open = self.resolver.open(&expect.clauses);
+        Expect {
+            claim: self.claim(&expect.claim),
+            overrides: self.overrides(&expect.overrides),
+            clauses: self.resolver.close(open),
         }
     }
 
     fn reference(&mut self, reference: &ast::Reference, namespace: Namespace) -> Reference {
         let (own, other, noun, other_noun) = match namespace {
             Namespace::Items => (&*self.items, &*self.options, "item", "option"),
-            Namespace::Options => (&*self.options, &*self.items, "option", "item"),
+            _ => (&*self.options, &*self.items, "option", "item"),
         };
         let Name { text, span } = reference.name;
         let family = own.get_index_of(text);
@@ -82,9 +119,13 @@ impl Names<'_> {
                 .errors
                 .push(error.label(span, "not declared").help(help));
         }
+        if namespace == Namespace::Patterns {
+            return (self.resolver).pattern_reference(text, &reference.index, reference.span);
+        }
         Reference {
             family: family.unwrap_or(0),
             index: self.resolver.exprs(&reference.index),
+            has_wildcard: false,
             span: reference.span,
         }
     }
@@ -100,10 +141,10 @@ impl Names<'_> {
             .collect()
     }
 
-    fn selection(&mut self, selection: &ast::Selection) -> Selection {
+    fn selection(&mut self, selection: &ast::Selection, namespace: Namespace) -> Selection {
         let open = self.resolver.open(&selection.clauses);
         Selection {
-            references: self.references(&selection.references, Namespace::Options),
+            references: self.references(&selection.references, namespace),
             clauses: self.resolver.close(open),
         }
     }
@@ -149,6 +190,7 @@ impl Names<'_> {
             None => Reference {
                 family,
                 index: Vec::new(),
+                has_wildcard: false,
                 span: options.head,
             },
         };
@@ -161,6 +203,7 @@ impl Names<'_> {
         let marks = options.marks.iter().map(|mark| self.mark(mark)).collect();
         Options {
             head: options.head,
+            is_switch: options.is_switch,
             reference,
             entries,
             cost,
@@ -184,7 +227,7 @@ impl Names<'_> {
         }
     }
 
-    fn mark(&mut self, mark: &ast::Mark) -> Mark {
+    pub fn mark(&mut self, mark: &ast::Mark) -> Mark {
         let open = self.resolver.open(&mark.clauses);
         let [value, position] = [&mark.value, &mark.position].map(|expr| self.resolver.expr(expr));
         let region = mark
@@ -194,15 +237,13 @@ impl Names<'_> {
         Mark {
             value,
             position,
+            style: mark.style,
             region,
             clauses: self.resolver.close(open),
         }
     }
 
-    fn claim(
-        &mut self,
-        claim: &Claim<ast::Expr, ast::Selection>,
-    ) -> Claim<crate::eval::Node, Selection> {
+    fn claim(&mut self, claim: &Claim<ast::Expr, ast::Selection>) -> Claim<Node, Selection> {
         match claim {
             Claim::Solvable => Claim::Solvable,
             Claim::Unsolvable => Claim::Unsolvable,
@@ -211,13 +252,17 @@ impl Names<'_> {
                 Claim::Solutions(*comparison, self.resolver.expr(count))
             }
             Claim::Cost(comparison, cost) => Claim::Cost(*comparison, self.resolver.expr(cost)),
-            Claim::Always(selection) => Claim::Always(self.selection(selection)),
-            Claim::Never(selection) => Claim::Never(self.selection(selection)),
-            Claim::Covers(selection) => Claim::Covers(self.selection(selection)),
+            Claim::Always(selection) => {
+                Claim::Always(self.selection(selection, Namespace::Options))
+            }
+            Claim::Never(selection) => Claim::Never(self.selection(selection, Namespace::Patterns)),
+            Claim::Covers(selection) => {
+                Claim::Covers(self.selection(selection, Namespace::Options))
+            }
         }
     }
 
-    fn overrides(&mut self, overrides: &[(Name, ast::Expr)]) -> Vec<(usize, crate::eval::Node)> {
+    fn overrides(&mut self, overrides: &[(Name, ast::Expr)]) -> Vec<(usize, Node)> {
         let mut replaced: Vec<(usize, _)> = Vec::new();
         for (name, value) in overrides {
             let value = self.resolver.expr(value);

@@ -39,6 +39,17 @@ pub(super) enum Op {
     Builtin(&'static Builtin, Vec<Node>),
     Call(Arc<Function>, Vec<Node>),
     Index(Box<[Node; 2]>),
+    /// Options of a family, with the number of this REF among those in expressions.
+    Options(Box<Reference>, u32),
+}
+
+/// A family of items or of options, with an index.
+#[derive(Clone, Debug)]
+pub struct Reference {
+    pub family: usize,
+    pub index: Vec<Node>,
+    pub has_wildcard: bool,
+    pub span: Span,
 }
 
 impl Node {
@@ -64,12 +75,15 @@ pub struct Function {
 pub struct Needs {
     /// The globals that it reads, through functions too.
     pub globals: Vec<usize>,
+    /// The option families that it looks through, likewise.
+    pub families: Vec<usize>,
     /// How many locals it binds at once.
     pub locals: usize,
     pub loads_files: bool,
     /// Whether it uses something that could not be resolved, and so must not run.
     pub is_broken: bool,
-    pub(super) depth: usize,
+    /// How many operations lie within one another.
+    pub depth: usize,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -151,7 +151,8 @@ pub fn sought_in_vain(Mismatch(sought, element): &Mismatch) -> Diagnostic {
 }
 
 impl Value {
-    /// Like `==`, but maps must also agree in order.
+    /// Whether nothing can tell the two apart. Unlike `==`, it minds the order of a map, and
+    /// whether a list is a range.
     pub fn is_same(&self, other: &Self) -> bool {
         let all = |a: &[Value], b: &[Value]| {
             a.len() == b.len() && a.iter().zip(b).all(|(x, y)| x.is_same(y))
@@ -160,6 +161,7 @@ impl Value {
             (Self::Map(a), Self::Map(b)) => all(a.keys(), b.keys()) && all(a.values(), b.values()),
             (Self::List(a), Self::List(b)) => std::sync::Arc::ptr_eq(a, b) || all(a, b),
             (Self::Tuple(a, _), Self::Tuple(b, _)) => all(a, b),
+            (Self::Range(..), Self::List(_)) | (Self::List(_), Self::Range(..)) => false,
             _ => self == other,
         }
     }

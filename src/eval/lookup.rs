@@ -38,6 +38,12 @@ impl Machine {
     #[inline(never)]
     pub(super) fn index(&mut self, [base, key]: &[Value; 2], nodes: &[Node; 2]) -> Evaluated {
         let span = nodes[1].span;
+        if key.holds_open() {
+            return Err(self.must_be_known(key, "an index", span));
+        }
+        if let Value::Open(_) = base {
+            return Err(self.must_be_known(base, "what is indexed", nodes[0].span));
+        }
         match (base, base.as_seq()) {
             (Value::Map(map), _) => {
                 self.spend(key.bulk().size as usize, span)?;
@@ -153,19 +159,18 @@ fn cell(grid: &Grid, key: &Value, span: Span) -> Evaluated {
 #[cold]
 fn missing_key(map: &Map, key: &Value, span: Span) -> Diagnostic {
     let texts = map.keys().iter().filter_map(Value::as_str);
-    let help = match (
-        compare::could_hold(map.keys(), key),
-        key.as_str().and_then(|typed| closest(typed, texts)),
-    ) {
+    let meant = key.as_str().and_then(|typed| closest(typed, texts));
+    let shown = key.brief_beside(&meant.map_or(Value::None, Value::from));
+    let help = match (compare::could_hold(map.keys(), key), meant) {
         (Err(mismatch), _) => compare::conversion(mismatch.0.kind(), mismatch.1.kind()).into(),
-        (_, Some(meant)) => format!("did you mean {}?", Value::from(meant).brief()),
+        (_, Some(meant)) => format!("did you mean {}?", Value::from(meant).brief_beside(key)),
         _ => format!(
             "the keys are {}; `get(map, key, default)` allows a missing one",
             Value::List(map.keys().clone()).brief()
         ),
     };
     key.traced(
-        Diagnostic::error("missing-key", format!("there is no key {}", key.brief()))
+        Diagnostic::error("missing-key", format!("there is no key {shown}"))
             .label(span, "not in the map")
             .help(help),
     )

@@ -4,11 +4,24 @@ use std::sync::Arc;
 
 use super::code::{Clause, Clauses, Node, Pattern};
 use super::machine::Stamped;
+use super::open::Truth;
 use super::{Evaluated, Machine};
 use crate::source::{Diagnostic, Span};
-use crate::value::{Distinct, Kind, Map, Value};
+use crate::value::open::{Condition, Form, OpenList, Witness};
+use crate::value::{Distinct, Held, Kind, List, Map, Value};
 
-type Body<'a> = dyn FnMut(&mut Machine) -> Evaluated<()> + 'a;
+/// What a run of clauses leads to.
+struct Body<'a> {
+    run: &'a mut dyn FnMut(&mut Machine) -> Evaluated<()>,
+    /// What the clauses belong to, if they must be known.
+    owner: Option<&'a str>,
+    /// Set once an open `where` or an open list has been met.
+    witness: Option<Witness>,
+}
+
+/// The open conditions under which a binding counts, as a place in the machine's stack of them.
+#[derive(Clone, Copy)]
+pub struct Guard(usize);
 
 impl Clauses {
     /// The list of the innermost `for`, which is where a blow-up shows.
@@ -25,6 +38,7 @@ impl Clauses {
 pub(super) struct Groups {
     keys: Distinct,
     members: Vec<Vec<Value>>,
+    held: Held,
 }
 
 impl Groups {
@@ -34,6 +48,7 @@ impl Groups {
             self.members.push(Vec::new());
         }
         self.members[place].push(value);
+        self.held.grow(1);
     }
 
     pub fn into_map(self) -> Value {
@@ -48,11 +63,12 @@ impl Groups {
 struct Pairs {
     keys: Distinct,
     values: Vec<Value>,
+    held: Held,
 }
 
 impl Pairs {
     fn add(&mut self, machine: &mut Machine, key_node: &Node, value_node: &Node) -> Evaluated<()> {
-        let key = machine.eval(key_node)?;
+        let key = machine.eval_known(key_node, "a key")?;
         machine.spend(4 + key.bulk().size as usize, key_node.span)?;
         if let (first, false) = self.keys.insert(&key) {
             let error = Diagnostic::error(
@@ -64,6 +80,7 @@ impl Pairs {
             return Err(self.keys[first].traced(key.traced(error)));
         }
         self.values.push(machine.eval(value_node)?);
+        self.held.grow(1);
         Ok(())
     }
 
@@ -73,16 +90,76 @@ impl Pairs {
 }
 
 impl Machine {
-    /// Runs `body` once for each binding.
+    /// Runs `body` once for each binding. The clauses must be known, and belong to `owner`.
     #[inline]
     pub fn each(
         &mut self,
         clauses: &Clauses,
+        owner: &str,
         mut body: impl FnMut(&mut Self) -> Evaluated<()>,
     ) -> Evaluated<()> {
-        match clauses.steps.is_empty() {
-            true => body(self),
-            false => self.run_steps(&clauses.steps, &mut body),
+        if clauses.steps.is_empty() {
+            return body(self);
+        }
+        let mut body = Body {
+            run: &mut body,
+            owner: Some(owner),
+            witness: None,
+        };
+        self.run_steps(&clauses.steps, &mut body)
+    }
+
+    /// Runs `body` for each binding that may count. Gives a witness if any clause was open.
+    #[inline]
+    pub fn each_guarded(
+        &mut self,
+        clauses: &Clauses,
+        mut body: impl FnMut(&mut Self, Guard) -> Evaluated<()>,
+    ) -> Evaluated<Option<Witness>> {
+        let guard = Guard(self.guards.len());
+        let mut body = Body {
+            run: &mut |machine| body(machine, guard),
+            owner: None,
+            witness: None,
+        };
+        self.run_steps(&clauses.steps, &mut body)?;
+        Ok(body.witness)
+    }
+
+    /// The conditions that must all hold for the binding at hand to count.
+    #[inline]
+    pub(super) fn guards(&self, Guard(start): Guard) -> &[Condition] {
+        &self.guards[start..]
+    }
+
+    /// The same, as one condition.
+    #[inline]
+    pub(super) fn guard(&mut self, guard: Guard) -> Condition {
+        match self.guards(guard) {
+            [] => Condition::TRUE,
+            &[only] => only,
+            _ => Arc::make_mut(&mut self.graph).all(self.guards[guard.0..].iter().copied()),
+        }
+    }
+
+    fn run_guarded(
+        &mut self,
+        guard: Condition,
+        steps: &[Clause],
+        body: &mut Body,
+    ) -> Evaluated<()> {
+        self.guards.push(guard);
+        let result = self.run_steps(steps, body);
+        self.guards.pop();
+        result
+    }
+
+    /// Notes that a clause is open, which only some may be.
+    fn meet_open(&self, witness: Witness, span: Span, body: &mut Body) -> Evaluated<()> {
+        body.witness.get_or_insert(witness);
+        match body.owner {
+            Some(owner) => Err(self.open_clause(witness, owner, span)),
+            None => Ok(()),
         }
     }
 
@@ -99,10 +176,16 @@ impl Machine {
         while let Some((step, rest)) = steps.split_first() {
             steps = rest;
             match step {
-                Clause::Where(condition) if !self.test(condition)? => return Ok(()),
-                Clause::Where(_) => {}
-                Clause::Shortcut(condition) => match self.test(condition) {
-                    Ok(false) => return Ok(()),
+                Clause::Where(node) => match self.truth(node)? {
+                    Truth::Known(true) => {}
+                    Truth::Known(false) => return Ok(()),
+                    Truth::Open(condition, witness) => {
+                        self.meet_open(witness, node.span, body)?;
+                        return self.run_guarded(condition, rest, body);
+                    }
+                },
+                Clause::Shortcut(condition) => match self.eval(condition) {
+                    Ok(Value::Bool(false)) => return Ok(()),
                     Err(error) if error.is_limit() => return Err(error),
                     _ => self.trace.clear(),
                 },
@@ -116,7 +199,7 @@ impl Machine {
                 Clause::For(pattern, node) => return self.run_loop(pattern, node, rest, body),
             }
         }
-        body(self)
+        (body.run)(self)
     }
 
     fn run_loop(
@@ -127,6 +210,17 @@ impl Machine {
         body: &mut Body,
     ) -> Evaluated<()> {
         let list = self.eval(node)?;
+        if let Value::Open(open) = &list
+            && let Form::List(list) = &open.form
+        {
+            self.meet_open(open.witness, node.span, body)?;
+            for (element, &guard) in list.values.iter().zip(&list.guards) {
+                self.spend(1, node.span)?;
+                self.bind(pattern, element.clone())?;
+                (self.run_guarded(guard, rest, body)).inspect_err(|_| self.record(pattern))?;
+            }
+            return Ok(());
+        }
         let list = self.walkable(list, node.span)?;
         let Some(elements) = list.as_seq() else {
             let help = match list.kind() {
@@ -147,7 +241,7 @@ impl Machine {
             self.spend(1, node.span)?;
             self.bind(pattern, element)?;
             let result = if rest.is_empty() {
-                body(self)
+                (body.run)(self)
             } else {
                 self.run_steps(rest, body)
             };
@@ -175,16 +269,17 @@ impl Machine {
     fn bind(&mut self, pattern: &Pattern, value: Value) -> Evaluated<()> {
         match pattern {
             Pattern::Ignore => {}
-            Pattern::Name(_, local) => {
-                self.clock += 1;
-                self.locals[self.base + local] = Stamped {
-                    value,
-                    stamp: self.clock,
-                };
-            }
+            Pattern::Name(_, local) => self.set_local(*local, value),
             Pattern::Parts(parts, span) => self.take_apart(parts, &value, *span)?,
         }
         Ok(())
+    }
+
+    #[inline]
+    pub fn set_local(&mut self, local: usize, value: Value) {
+        self.clock += 1;
+        let stamp = self.clock;
+        self.locals[self.base + local] = Stamped { value, stamp };
     }
 
     fn take_apart(&mut self, parts: &[Pattern], value: &Value, span: Span) -> Evaluated<()> {
@@ -233,12 +328,27 @@ impl Machine {
     }
 
     pub(super) fn list_for(&mut self, element: &Node, clauses: &Clauses, span: Span) -> Evaluated {
-        let (mut values, span) = (Vec::new(), clauses.innermost_loop().unwrap_or(span));
-        self.each(clauses, |machine| {
+        let span = clauses.innermost_loop().unwrap_or(span);
+        let mut values = Vec::new();
+        // Reaches only as far as the last element that has a guard.
+        let mut guards = Vec::new();
+        let mut held = Held::default();
+        let witness = self.each_guarded(clauses, |machine, guard| {
+            let guard = machine.guard(guard);
+            if guard != Condition::TRUE {
+                guards.resize(values.len(), Condition::TRUE);
+                guards.push(guard);
+            }
             values.push(machine.eval(element)?);
+            held.grow(1);
             machine.check_length(values.len(), span)
         })?;
-        Ok(Value::list(values))
+        let Some(witness) = witness else {
+            return Ok(Value::list(values));
+        };
+        guards.resize(values.len(), Condition::TRUE);
+        let values = List::new(values);
+        Ok(witness.opens(Form::List(OpenList { values, guards }.into())))
     }
 
     pub(super) fn map_for(
@@ -248,7 +358,7 @@ impl Machine {
         span: Span,
     ) -> Evaluated {
         let mut pairs = Pairs::default();
-        self.each(clauses, |machine| {
+        self.each(clauses, "a map", |machine| {
             pairs.add(machine, key, value)?;
             machine.check_length(pairs.values.len(), span)
         })?;
@@ -262,8 +372,8 @@ impl Machine {
         span: Span,
     ) -> Evaluated {
         let (mut groups, mut count) = (Groups::default(), 0);
-        self.each(clauses, |machine| {
-            let key = machine.eval(key)?;
+        self.each(clauses, "`group`", |machine| {
+            let key = machine.eval_known(key, "a key")?;
             groups.add(&key, machine.eval(value)?);
             count += 1;
             machine.spend(key.bulk().size as usize, span)?;

@@ -8,11 +8,13 @@ use smallvec::SmallVec;
 
 use super::builtins::Call;
 use super::code::{Function, Needs, Node, Op};
+use super::open::{Graph, Options, Truth};
 use super::{Evaluated, lookup, operators};
-use crate::control::{Control, resident_bytes};
+use crate::control::Control;
 use crate::source::{Access, Diagnostic, Encoding, FileId, Limits, Sources, Span, grouped};
 use crate::syntax::ast::Operator;
-use crate::value::{Kind, Number, Value};
+use crate::value::open::{Condition, Form, Term};
+use crate::value::{Held, Kind, Number, Value};
 
 const STEPS_BETWEEN_CHECKS: u64 = 1 << 18;
 const DEEPEST_VALUE: u16 = 400;
@@ -36,6 +38,10 @@ pub struct Machine {
     pub(super) patterns: super::builtins::Patterns,
     /// The folder that each spec file's paths start from.
     pub folders: Arc<FxHashMap<FileId, PathBuf>>,
+    pub options: Options,
+    pub graph: Arc<Graph>,
+    /// The open conditions of the loops that are running.
+    pub(super) guards: Vec<Condition>,
     pub(super) loaded: FxHashMap<(PathBuf, Option<String>), Value>,
     pub(super) locals: Vec<Stamped>,
     /// Where the running statement's or function's locals start.
@@ -46,8 +52,10 @@ pub struct Machine {
     epoch: u64,
     steps: u64,
     next_check: u64,
-    /// What the process held when this compile was first checked.
-    resident_at_start: Option<usize>,
+    /// What this thread's values held when the compile began.
+    held_at_start: isize,
+    /// What the compile has stored apart from values and the graph, in bytes.
+    kept: usize,
     /// The bindings that an error has passed on its way out, innermost first.
     pub(super) trace: Vec<String>,
 }
@@ -64,7 +72,7 @@ impl Machine {
 
     /// `role` is what the number is for, such as "a cost".
     pub fn number(&mut self, node: &Node, role: &str) -> Evaluated<Number> {
-        let value = self.eval(node)?;
+        let value = self.eval_known(node, role)?;
         let help = if value.kind() == Kind::Text {
             "text is never taken for a number: use `number(...)`"
         } else {
@@ -110,9 +118,11 @@ impl Machine {
         .run()
     }
 
-    /// Starts the count of steps afresh.
+    /// Starts the counts of steps and of memory afresh.
     pub fn begin_compile(&mut self) {
-        (self.steps, self.resident_at_start) = (0, None);
+        self.steps = 0;
+        self.held_at_start = Held::balance();
+        self.kept = 0;
         self.next_check = STEPS_BETWEEN_CHECKS.min(self.limits.steps);
     }
 
@@ -153,12 +163,27 @@ impl Machine {
         }
     }
 
+    /// Counts memory that the caller has stored against the limit.
+    #[inline]
+    pub fn keep(&mut self, bytes: usize) {
+        self.kept += bytes;
+    }
+
     #[cold]
     fn check_limits(&mut self, span: Span) -> Evaluated<()> {
         self.control.check()?;
         self.foresee(0, span)?;
-        let resident = resident_bytes();
-        let grown = resident.saturating_sub(*self.resident_at_start.get_or_insert(resident));
+        // Half of the ids are left for the gates that come between two checks.
+        let most_gates = self.limits.items.min(Term::MOST / 2);
+        if self.graph.gate_count() > most_gates {
+            let label = format!("{} so far", grouped(self.graph.gate_count() as u64));
+            return Err(
+                Limits::exceeded("this spec", most_gates, "different open subexpressions")
+                    .label(span, label),
+            );
+        }
+        let values = Held::balance().wrapping_sub(self.held_at_start).max(0) as usize;
+        let grown = values + self.graph.bytes() + self.kept;
         if grown > self.limits.compile_bytes {
             let label = format!("{} MiB so far", grouped(grown as u64 >> 20));
             return Err(Limits::exceeded(
@@ -275,22 +300,19 @@ impl Machine {
         ))
     }
 
-    #[inline]
-    pub fn test(&mut self, node: &Node) -> Evaluated<bool> {
-        match self.eval(node)? {
-            Value::Bool(flag) => Ok(flag),
-            other => Err(not_a_condition(&other, node.span)),
-        }
-    }
-
     fn compute(&mut self, node: &Node) -> Evaluated {
         self.steps += 1;
         match &node.op {
-            Op::Binary(Operator::And, sides) => {
-                Ok((self.test(&sides[0])? && self.test(&sides[1])?).into())
-            }
-            Op::Binary(Operator::Or, sides) => {
-                Ok((self.test(&sides[0])? || self.test(&sides[1])?).into())
+            Op::Binary(operator @ (Operator::And | Operator::Or), sides) => {
+                let decisive = *operator == Operator::Or;
+                match self.eval(&sides[0])? {
+                    Value::Bool(left) if left == decisive => Ok(left.into()),
+                    Value::Bool(_) => match self.eval(&sides[1])? {
+                        Value::Bool(right) => Ok(right.into()),
+                        right => self.admit_condition(right, sides[1].span),
+                    },
+                    left => self.open_logic(decisive, left, sides, node.span),
+                }
             }
             Op::Binary(operator, sides) => {
                 let quick = |a: &Value, b: &Value| {
@@ -310,11 +332,14 @@ impl Machine {
                     Err(values) => self.index(&values, parts),
                 }
             }
-            Op::If(parts) => {
-                let holds = self.test(&parts[0])?;
-                self.eval(&parts[if holds { 1 } else { 2 }])
-            }
-            Op::Not(inner) => Ok((!self.test(inner)?).into()),
+            Op::If(parts) => match self.truth(&parts[0])? {
+                Truth::Known(holds) => self.eval(&parts[if holds { 1 } else { 2 }]),
+                Truth::Open(test, witness) => self.open_if(test, witness, parts, node.span),
+            },
+            Op::Not(inner) => Ok(match self.truth(inner)? {
+                Truth::Known(holds) => (!holds).into(),
+                Truth::Open(condition, witness) => witness.opens(Form::Condition(!condition)),
+            }),
             Op::Kept {
                 cache,
                 after,
@@ -344,18 +369,25 @@ impl Machine {
             Op::ListFor(element, clauses) => self.list_for(element, clauses, node.span)?,
             Op::MapFor(pair, clauses) => self.map_for(pair, clauses, node.span)?,
             Op::GroupFor(pair, clauses) => self.group_for(pair, clauses, node.span)?,
-            Op::Negate(inner) => operators::negate(&self.eval(inner)?, node.span)?,
+            Op::Negate(inner) => match self.eval(inner)? {
+                open @ Value::Open(_) => self.open_negate(&open, inner.span)?,
+                known => operators::negate(&known, node.span)?,
+            },
+            Op::Options(reference, site) => self.refer(reference, *site)?,
             Op::Call(function, arguments) => return self.call(function, arguments, node.span),
             Op::Builtin(builtin, nodes) => {
                 let values = &self.values(nodes)?;
-                Call {
+                let call = Call {
                     machine: self,
                     builtin,
                     values,
                     nodes,
                     span: node.span,
+                };
+                match values.iter().any(Value::holds_open) {
+                    true => call.run_open()?,
+                    false => call.run()?,
                 }
-                .run()?
             }
             _ => return self.eval(node),
         };
@@ -410,8 +442,18 @@ impl Machine {
 
 #[cold]
 pub(super) fn not_a_condition(value: &Value, span: Span) -> Diagnostic {
+    let is_condition = |value: Value| matches!(value.kind(), Kind::Bool | Kind::Condition);
+    let first = value.as_seq().and_then(|elements| elements.iter().next());
+    if value.kind() == Kind::OpenList || value.holds_open() && first.is_some_and(is_condition) {
+        return Diagnostic::error(
+            "not-a-condition",
+            "one condition is needed, and this is a list",
+        )
+        .label(span, "this is a list of conditions")
+        .help("use `any(...)` or `all(...)`, or compare `count(...)` with a number");
+    }
     let help = match value.kind() {
-        Kind::Number => "compare it, as in `x != 0`",
+        Kind::Number | Kind::OpenNumber => "compare it, as in `x != 0`",
         Kind::Text => "compare it, as in `x != \"\"`",
         Kind::List | Kind::Map => "write `len(x) > 0`, or use `any` or `all`",
         _ => "compare it, as in `x != none`",
@@ -430,7 +472,7 @@ impl Value {
     pub fn described(&self) -> String {
         match self {
             Self::None => "`none`".into(),
-            Self::Grid(_) => self.brief(),
+            Self::Grid(_) | Self::Open(_) => self.brief(),
             _ => format!("{}, {}", self.kind().one(), self.brief()),
         }
     }

@@ -4,16 +4,20 @@ mod boards;
 mod builtins;
 mod code;
 mod compare;
+mod index;
 mod lookup;
 mod loops;
 mod machine;
+pub mod open;
 mod operators;
 mod resolve;
 mod scope;
 
-pub use code::{Clauses, Needs, Node};
+pub use code::{Clauses, Needs, Node, Reference};
+pub use index::Index;
+pub use loops::Guard;
 pub use machine::Machine;
 pub use resolve::Resolver;
-pub use scope::{Meaning, Scope};
+pub use scope::{FamilyName, Meaning, Scope};
 
 pub use crate::value::Evaluated;

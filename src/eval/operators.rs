@@ -48,6 +48,7 @@ fn quick_compound(operator: Operator, left: &Value, right: &Value) -> Option<Val
         (Operator::Compare(Comparison::NotEqual), ..) if is_plain() => Some((left != right).into()),
         (Operator::In | Operator::NotIn, ..)
             if left.bulk().size < 16
+                && !(left.holds_open() || right.holds_open())
                 && !matches!(right, Value::Tuple(parts, _) if parts.len() > 16) =>
         {
             Some((compare::holds(right, left)?.ok()? == (operator == Operator::In)).into())
@@ -126,6 +127,11 @@ impl Machine {
                 span,
             },
         );
+        if (left.holds_open() || right.holds_open())
+            && let Some(value) = self.open_binary(operator, values, nodes, span)?
+        {
+            return Ok(value);
+        }
         let unlike = |mismatch: Box<Mismatch>| sides.blame(mismatch.diagnostic());
         match operator {
             Operator::Arithmetic(operation) => {
@@ -317,7 +323,11 @@ fn range(includes_end: bool, sides: &Sides) -> Evaluated {
             let help = match value.as_number() {
                 Some(number) if number.is_whole() => "the ends of a range must fit in 64 bits",
                 Some(_) => "`/` is exact; `//` rounds down",
-                None => "convert text with `number(...)`",
+                None if value.kind() == Kind::Text => "convert text with `number(...)`",
+                None if value.kind() == Kind::List => {
+                    "give one number; `len` gives a list's length"
+                }
+                None => "give a whole number for each end",
             };
             value
                 .blamed(

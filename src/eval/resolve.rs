@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::code::{Clause, Clauses, Function, Needs, Node, Op, Pattern};
+use super::code::{Clause, Clauses, Function, Needs, Node, Op, Pattern, Reference};
 use super::{Meaning, Scope, builtins};
 use crate::data;
 use crate::source::{Diagnostic, Sources, Span, closest};
@@ -22,6 +22,10 @@ pub struct Resolver<'a> {
     /// The locals that the expressions being resolved have read.
     reads: Vec<usize>,
     depth: usize,
+    /// Whether the next expression is a part of an index in which `_` is a wildcard.
+    takes_wildcard: bool,
+    /// How many wildcards there have been in the index being resolved.
+    wildcards: usize,
 }
 
 /// Clauses, with what the resolver goes back to after them.
@@ -43,12 +47,16 @@ impl<'a> Resolver<'a> {
             loop_start: None,
             reads: Vec::new(),
             depth: 0,
+            takes_wildcard: false,
+            wildcards: 0,
         }
     }
 
     pub fn finish(mut self) -> (Needs, Vec<Diagnostic>) {
         self.needs.globals.sort_unstable();
         self.needs.globals.dedup();
+        self.needs.families.sort_unstable();
+        self.needs.families.dedup();
         self.needs.is_broken |= !self.errors.is_empty();
         (self.needs, self.errors)
     }
@@ -132,7 +140,69 @@ impl<'a> Resolver<'a> {
         Box::new(exprs.each_ref().map(|expr| self.expr(expr)))
     }
 
+    /// Resolves a part of an expression, passing on whether `_` is a wildcard there.
+    fn part(&mut self, part: &Expr, takes_wildcard: bool) -> Node {
+        self.takes_wildcard = takes_wildcard;
+        self.expr(part)
+    }
+
+    fn parts(&mut self, parts: &[Expr], takes_wildcard: bool) -> Vec<Node> {
+        let resolve = |part| self.part(part, takes_wildcard);
+        parts.iter().map(resolve).collect()
+    }
+
+    /// A REF in whose index `_` is a wildcard. One that has any closes its family.
+    pub fn pattern_reference(&mut self, name: &str, index: &[Expr], span: Span) -> Reference {
+        let outer = std::mem::take(&mut self.wildcards);
+        let index = self.parts(index, true);
+        let has_wildcard = std::mem::replace(&mut self.wildcards, outer) > 0;
+        if has_wildcard {
+            self.close_family(name, span);
+        }
+        Reference {
+            family: self
+                .scope
+                .families
+                .get(name)
+                .map_or(0, |known| known.family),
+            index,
+            has_wildcard,
+            span,
+        }
+    }
+
+    fn close_family(&mut self, name: &str, span: Span) {
+        if let Some(known) = self.scope.families.get_mut(name) {
+            known.closed_at.get_or_insert(span);
+            self.needs.families.push(known.family);
+        }
+    }
+
+    fn local(&self, name: &str) -> Option<usize> {
+        let local = self.locals.iter().rposition(|known| known == name);
+        local.filter(|_| name != "_")
+    }
+
+    /// Whether the name stands for options here, as it does if it stands for no value.
+    fn is_family(&self, name: &str) -> bool {
+        let meaning = || self.scope.names.get(name).map(|known| &known.meaning);
+        self.scope.families.contains_key(name)
+            && self.local(name).is_none()
+            && matches!(meaning(), None | Some(Meaning::Function(_)))
+    }
+
+    fn options(&mut self, name: &str, index: &[Expr], span: Span) -> Op {
+        self.close_family(name, span);
+        if let Some(known) = self.scope.families.get_mut(name) {
+            known.read_at.get_or_insert(span);
+        }
+        let reference = self.pattern_reference(name, index, span);
+        self.scope.sites += 1;
+        Op::Options(reference.into(), self.scope.sites - 1)
+    }
+
     fn op(&mut self, expr: &Expr) -> Op {
+        let takes_wildcard = std::mem::take(&mut self.takes_wildcard);
         match &expr.kind {
             ExprKind::None => Op::Constant(Value::None),
             ExprKind::Bool(flag) => Op::Constant(Value::Bool(*flag)),
@@ -141,21 +211,27 @@ impl<'a> Resolver<'a> {
                 None => self.fail(super::operators::too_many_bits(expr.span)),
             },
             ExprKind::Text(text, inside) => Op::Constant(Value::from(text.as_str()).at(*inside)),
+            ExprKind::Name("_") if takes_wildcard && !self.scope.names.contains_key("_") => {
+                self.wildcards += 1;
+                Op::Constant(Value::Wildcard)
+            }
+            ExprKind::Name(name) if self.is_family(name) => self.options(name, &[], expr.span),
             ExprKind::Name(name) => self.name(name, expr.span),
             ExprKind::Tuple(parts) => {
-                let parts = self.exprs(parts);
+                let parts = self.parts(parts, takes_wildcard);
                 constants(&parts).map_or(Op::Tuple(parts), |values| {
                     Op::Constant(Value::tuple(&values))
                 })
             }
             ExprKind::List(parts) => {
-                let parts = self.exprs(parts);
+                let parts = self.parts(parts, takes_wildcard);
                 constants(&parts)
                     .map_or(Op::List(parts), |values| Op::Constant(Value::list(values)))
             }
             ExprKind::Map(parts) => Op::Map(self.exprs(parts)),
             ExprKind::ListFor(element, clauses) => {
-                let (clauses, element) = self.within(clauses, |this| this.expr(element));
+                let (clauses, element) =
+                    self.within(clauses, |this| this.part(element, takes_wildcard));
                 Op::ListFor(element.into(), clauses)
             }
             ExprKind::MapFor(pair, clauses) => {
@@ -168,6 +244,11 @@ impl<'a> Resolver<'a> {
             ExprKind::Binary(operator, sides) => Op::Binary(*operator, self.boxed(sides)),
             ExprKind::Call(name, arguments) => self.call(*name, arguments, expr.span),
             ExprKind::Index(base, index) => {
+                if let ExprKind::Name(name) = base.kind
+                    && self.is_family(name)
+                {
+                    return self.options(name, index, expr.span);
+                }
                 let base = self.expr(base);
                 let key = match &index[..] {
                     [only] => self.expr(only),
@@ -195,12 +276,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn name(&mut self, name: &str, span: Span) -> Op {
-        if let Some(local) = self
-            .locals
-            .iter()
-            .rposition(|known| known == name)
-            .filter(|_| name != "_")
-        {
+        if let Some(local) = self.local(name) {
             self.reads.push(local);
             return Op::Local(local);
         }
@@ -214,6 +290,7 @@ impl<'a> Resolver<'a> {
         };
         match self.declared(name) {
             Some((Meaning::Global(global), _)) => {
+                self.scope.names[name].read_at.get_or_insert(span);
                 self.needs.globals.push(global);
                 Op::Global(global)
             }
@@ -221,11 +298,15 @@ impl<'a> Resolver<'a> {
             Some((Meaning::Broken, _)) => self.fail(None),
             None if self.scope.is_partial => self.fail(None),
             None => {
+                let mut families = Vec::from_iter(self.scope.families.keys());
+                families.sort_unstable();
                 let known = self.locals.iter().rev().chain(self.scope.names.keys());
+                let known = known.chain(families);
                 let help = match (name, closest(name, known)) {
                     ("True" | "False" | "None", _) => format!("write `{}`", name.to_lowercase()),
                     ("null" | "nil", _) => "write `none`".into(),
-                    ("_", _) => "`_` only skips a value in a pattern; give the value a name".into(),
+                    ("_", _) => "`_` skips a value in a pattern, and stands for any part of an option's index in an expression, `forbid` or `never`; elsewhere, name the value".into(),
+                    ("cost", None) => "`cost` is the cover's cost only as a whole goal; add to it with `penalty`, or rank it with `then`".into(),
                     (_, Some(meant)) => format!("did you mean `{meant}`?"),
                     _ if builtins::find(name).is_some() => return self.fail(uncalled()),
                     _ => format!(
@@ -262,6 +343,7 @@ impl<'a> Resolver<'a> {
         match self.declared(name.text) {
             Some((Meaning::Function(function), _)) if function.parameters.len() == nodes.len() => {
                 self.needs.globals.extend(&function.needs.globals);
+                self.needs.families.extend(&function.needs.families);
                 self.needs.loads_files |= function.needs.loads_files;
                 self.descend(function.needs.depth, span);
                 self.depth -= function.needs.depth;
@@ -298,6 +380,12 @@ impl<'a> Resolver<'a> {
             )
             .label(span, "called here")
             .help(format!("index it with square brackets: `{text}[...]`"));
+        }
+        if self.scope.families.contains_key(text) {
+            let message = format!("`{text}` is an option family, not a function");
+            return Diagnostic::error("not-a-function", message)
+                .label(span, "called here")
+                .help(format!("index it with square brackets: `{text}[...]`"));
         }
         let arguments = Vec::from_iter(
             arguments

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
 use super::code::Function;
 use crate::source::{Diagnostic, Span};
@@ -20,11 +21,28 @@ pub struct Declared {
     pub meaning: Meaning,
     pub span: Span,
     pub is_used: bool,
+    /// The first expression of this file that reads it as a value.
+    pub read_at: Option<Span>,
+}
+
+#[derive(Clone, Debug)]
+pub struct FamilyName {
+    pub family: usize,
+    /// The head of its first `option` statement.
+    pub span: Span,
+    /// The first expression that names it.
+    pub read_at: Option<Span>,
+    /// The first expression or `_` that names it, after which it cannot grow.
+    pub closed_at: Option<Span>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Scope {
     pub names: IndexMap<String, Declared, rustc_hash::FxBuildHasher>,
+    /// The option families declared so far.
+    pub families: FxHashMap<String, FamilyName>,
+    /// How many REFs there have been in expressions.
+    pub sites: u32,
     /// Set after a failed import, when any unknown name may have been its.
     pub is_partial: bool,
     /// How many caches the spec's expressions have taken so far.
@@ -52,6 +70,7 @@ impl Scope {
                         meaning,
                         span,
                         is_used: false,
+                        read_at: None,
                     },
                 )
             }

@@ -75,6 +75,11 @@ impl Family {
         &self.indices[member * self.width()..][..self.width()]
     }
 
+    /// The members' ids, which increase.
+    pub fn ids(&self) -> &[u32] {
+        &self.ids
+    }
+
     /// Adds a member without looking for a twin.
     #[inline]
     pub fn push(&mut self, index: &[Atom], id: u32) {
@@ -82,14 +87,19 @@ impl Family {
         self.ids.push(id);
     }
 
-    /// Adds a member, or gives the id of the one that has this index. Not called after `seal`.
+    /// Adds a member, or gives the id of the one that has this index.
     #[inline]
     pub fn insert(&mut self, index: &[Atom], id: u32) -> Option<u32> {
-        if matches!(self.lookup, Lookup::Sorted) {
-            let last = self.len().checked_sub(1);
-            if last.is_some_and(|last| self.index(last) >= index) {
-                self.lookup = self.hashed();
-            }
+        let needs_table = match self.lookup {
+            Lookup::Sorted => self
+                .len()
+                .checked_sub(1)
+                .is_some_and(|last| self.index(last) >= index),
+            Lookup::Hashed(_) => false,
+            Lookup::Dense(..) => true,
+        };
+        if needs_table {
+            self.lookup = self.hashed();
         }
         if let Lookup::Hashed(table) = &mut self.lookup {
             let of = |member: u32| &self.indices[member as usize * index.len()..][..index.len()];

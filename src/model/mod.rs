@@ -2,18 +2,22 @@
 
 pub mod atoms;
 pub mod family;
+pub mod goals;
 pub mod names;
 mod origin;
 pub mod picture;
+pub mod rules;
 
 use std::sync::Arc;
 
-pub use crate::syntax::ast::Mode;
+pub use crate::syntax::ast::{Mode, Style};
+pub use goals::RankedGoal;
 pub use names::{Bounds, Name, PlainNames, StatementSize};
 pub use origin::Origin;
 pub use picture::{Axis, Mark, Picture, Region};
+pub use rules::{Binding, RuleId};
 
-use crate::matrix::{Cost, Item, ItemId, OptionId, Problem, UNBOUNDED};
+use crate::matrix::{Item, ItemId, OptionId, Problem, UNBOUNDED};
 use crate::source::{Diagnostic, Sources, Span};
 use crate::value::{Number, Value};
 use names::{Names, SpecNames};
@@ -76,7 +80,7 @@ impl Model {
         if !self.is_shown_by_items(option) {
             return name.to_string();
         }
-        let items = self.problem.matrix.items_of(option).iter();
+        let items = self.own_items_of(option).iter();
         let items: Vec<_> = items.map(|&id| self.item_name(id).to_string()).collect();
         let label = format!("{name} {{{}}}", items.join(" "));
         label.trim_start().to_owned()
@@ -98,7 +102,8 @@ impl Model {
         self.names.option_span(option)
     }
 
-    /// The option's loop variables that hold a number, a string, a boolean or a tuple of those.
+    /// The option's loop variables that hold a number, a string, a boolean or a tuple of those,
+    /// and such fields of those that hold a record.
     pub fn option_vars(&self, option: OptionId) -> Vec<(&str, Value)> {
         self.spec_names()
             .map_or_else(Vec::new, |names| names.vars(option))
@@ -126,14 +131,6 @@ impl Model {
         }
     }
 
-    /// A cost of the matrix as the user wrote it.
-    pub fn cost(&self, units: Cost) -> Number {
-        match self.names.cost_unit() {
-            Some(unit) => &Number::from(units) * unit,
-            None => units.into(),
-        }
-    }
-
     /// An item's weight, or a total of its weights, as the user wrote it.
     pub fn weight(&self, item: ItemId, units: impl Into<i128>) -> Number {
         let units = Number::from(units.into());
@@ -145,8 +142,8 @@ impl Model {
     pub fn bounds(&self, item: ItemId) -> Option<Bounds> {
         match (self.spec_names(), self.problem.matrix.item(item)) {
             (_, Item::Secondary) => None,
-            (Some(names), _) => names.bounds(item).cloned(),
-            (None, Item::Primary { min, max }) => Some(Bounds {
+            (Some(names), _) if names.is_own_item(item) => names.bounds(item).cloned(),
+            (_, Item::Primary { min, max }) => Some(Bounds {
                 min: i128::from(min).into(),
                 max: (max != UNBOUNDED).then(|| i128::from(max).into()),
             }),
@@ -170,12 +167,12 @@ impl Model {
         self.forbid_origins.get(place).copied()
     }
 
-    /// `None` if no option draws.
+    /// `None` if no option draws. What `show` draws comes from a `Referee`.
     pub fn picture(&self) -> Option<&Picture> {
         self.spec_names()?.picture.as_ref()
     }
 
-    /// What each `item` and `option` statement added, in the spec's order.
+    /// What each statement added, in the spec's order.
     pub fn sizes(&self) -> &[StatementSize] {
         self.spec_names().map_or(&[], |names| &names.sizes)
     }

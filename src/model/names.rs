@@ -6,6 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::atoms::{Atom, Atoms, FIRST_SPARE};
 use super::family::Family;
+use super::goals::Ranking;
+use super::rules::RuleNames;
 use super::{Mode, Picture};
 use crate::matrix::{ItemId, OptionId};
 use crate::source::Span;
@@ -92,9 +94,20 @@ pub struct Batch {
     pub span: Span,
     pub first_option: OptionId,
     pub first_member: usize,
-    pub var_names: Vec<String>,
-    /// For each option, one for each name.
+    pub is_switch: bool,
+    pub var_count: usize,
+    /// For each option, one for each loop variable.
     pub vars: Vec<Atom>,
+    pub columns: Vec<Column>,
+}
+
+/// A loop variable, or a field of the records that it holds.
+#[derive(Debug)]
+pub struct Column {
+    pub name: String,
+    /// Its place among the statement's variables.
+    pub variable: usize,
+    pub field: Option<Value>,
 }
 
 #[derive(Debug, Default)]
@@ -108,6 +121,10 @@ pub struct SpecNames {
     /// Each item's declaration, and its place in its family.
     pub items: Vec<(u32, u32)>,
     pub batches: Vec<Batch>,
+    pub own_options: usize,
+    pub has_rules: bool,
+    pub rules: RuleNames,
+    pub ranking: Option<Ranking>,
     pub colours: Distinct,
     pub has_costs: bool,
     pub cost_unit: Option<Number>,
@@ -118,6 +135,14 @@ pub struct SpecNames {
 }
 
 impl SpecNames {
+    pub fn is_own_item(&self, item: ItemId) -> bool {
+        (item as usize) < self.items.len()
+    }
+
+    fn is_own_option(&self, option: OptionId) -> bool {
+        (option as usize) < self.own_options
+    }
+
     pub fn declaration(&self, item: ItemId) -> &Declaration {
         &self.declarations[self.items[item as usize].0 as usize]
     }
@@ -127,7 +152,7 @@ impl SpecNames {
     }
 
     pub fn follows_mode(&self, item: ItemId) -> Option<Mode> {
-        self.declaration(item).follows_mode.then_some(self.mode)
+        (self.is_own_item(item) && self.declaration(item).follows_mode).then_some(self.mode)
     }
 
     /// An option's batch, and its place there.
@@ -156,30 +181,38 @@ impl SpecNames {
     }
 
     pub fn is_nameless(&self, option: OptionId) -> bool {
+        if !self.is_own_option(option) {
+            return false;
+        }
         let family = &self.option_families[self.batch(option).0.family];
         family.width() == 0 && (family.len() > 1 || family.name.is_empty())
     }
 
+    fn cell(&self, batch: &Batch, place: usize, column: &Column) -> Option<Value> {
+        let atom = batch.vars[place * batch.var_count + column.variable];
+        let value = (atom != NOT_PLAIN).then(|| self.var_atoms.value(atom))?;
+        match (value, &column.field) {
+            (Value::Map(record), Some(field)) => record.get(field).cloned(),
+            (Value::Map(_), None) | (_, Some(_)) => None,
+            (plain, None) => Some(plain),
+        }
+    }
+
     pub fn vars(&self, option: OptionId) -> Vec<(&str, Value)> {
+        if !self.is_own_option(option) {
+            return Vec::new();
+        }
         let (batch, place) = self.batch(option);
-        let atoms = &batch.vars[place * batch.var_names.len()..];
-        let vars = batch.var_names.iter().zip(atoms);
-        vars.filter(|&(_, &atom)| atom != NOT_PLAIN)
-            .map(|(name, &atom)| (name.as_str(), self.var_atoms.value(atom)))
-            .collect()
+        let columns = batch.columns.iter();
+        let cells =
+            columns.filter_map(|column| Some((&*column.name, self.cell(batch, place, column)?)));
+        cells.collect()
     }
 
     pub fn var_names(&self) -> Vec<&str> {
-        let mut names = Vec::new();
-        for batch in &self.batches {
-            for (place, name) in batch.var_names.iter().enumerate() {
-                let mut column = batch.vars.iter().skip(place).step_by(batch.var_names.len());
-                if !names.contains(&name.as_str()) && column.any(|&atom| atom != NOT_PLAIN) {
-                    names.push(name);
-                }
-            }
-        }
-        names
+        let columns = self.batches.iter().flat_map(|batch| &batch.columns);
+        let names = indexmap::IndexSet::<_>::from_iter(columns.map(|column| column.name.as_str()));
+        names.into_iter().collect()
     }
 }
 
@@ -200,28 +233,33 @@ fn listed<'a>(names: &'a [String], id: u32, fallback: &'static str) -> Name<'a> 
 impl Names {
     pub fn item(&self, item: ItemId) -> Name<'_> {
         match self {
-            Self::Spec(names) => names.item(item),
+            Self::Spec(names) if names.is_own_item(item) => names.item(item),
+            Self::Spec(names) => listed(&[], item - names.items.len() as u32, "_rule"),
             Self::Plain(names) => listed(&names.items, item, "item"),
         }
     }
 
     pub fn option(&self, option: OptionId) -> Name<'_> {
         match self {
-            Self::Spec(names) => names.option(option),
+            Self::Spec(names) if names.is_own_option(option) => names.option(option),
+            Self::Spec(names) => listed(&[], option - names.own_options as u32, "_helper"),
             Self::Plain(names) => listed(&names.options, option, "option"),
         }
     }
 
     pub fn item_span(&self, item: ItemId) -> Option<Span> {
         match self {
-            Self::Spec(names) => Some(names.declaration(item).span),
+            Self::Spec(names) if names.is_own_item(item) => Some(names.declaration(item).span),
+            Self::Spec(names) => names.rules.item_span(item as usize - names.items.len()),
             Self::Plain(names) => names.item_spans.get(item as usize).copied(),
         }
     }
 
     pub fn option_span(&self, option: OptionId) -> Option<Span> {
         match self {
-            Self::Spec(names) => Some(names.batch(option).0.span),
+            Self::Spec(names) => names
+                .is_own_option(option)
+                .then(|| names.batch(option).0.span),
             Self::Plain(names) => names.option_spans.get(option as usize).copied(),
         }
     }

@@ -1,7 +1,11 @@
 //! What options draw, and the space that they draw in.
 
+use std::sync::Arc;
+
+use super::Style;
 use super::atoms::{Atom, Atoms, FIRST_SPARE};
 use crate::matrix::OptionId;
+use crate::source::Span;
 use crate::value::Value;
 
 pub const NO_REGION: Atom = u32::MAX;
@@ -32,7 +36,8 @@ impl Axis {
 pub enum Region {
     /// From `region EXPR`: equal values have equal numbers.
     Named(u32),
-    /// A piece: one mark of one option, drawn on a list of positions.
+    /// A piece: one mark of one option, drawn on a list of positions. For a mark of a `show`,
+    /// the option is `OptionId::MAX`.
     Own(OptionId, u32),
 }
 
@@ -45,6 +50,9 @@ pub struct Mark {
     pub row: usize,
     pub column: usize,
     pub region: Option<Region>,
+    pub style: Style,
+    /// Whether this is the first position of its list, and so where a line starts.
+    pub is_first: bool,
 }
 
 /// A mark as it is stored. A coordinate is the number itself, or the place of a heading.
@@ -53,6 +61,16 @@ pub struct Stroke {
     pub value: Atom,
     pub region: Atom,
     pub coordinates: [i32; 3],
+    pub style: Style,
+    pub is_first: bool,
+}
+
+/// What the options draw.
+#[derive(Debug, Default)]
+pub struct Drawn {
+    pub strokes: Vec<Stroke>,
+    /// Where each option's strokes end. Reaches only as far as the last option that draws.
+    pub ends: Vec<u32>,
 }
 
 #[derive(Debug)]
@@ -61,10 +79,12 @@ pub struct Picture {
     pub layers: Option<Axis>,
     pub rows: Axis,
     pub columns: Axis,
+    /// The position that settled what kind each axis is.
+    pub first_position: Span,
     pub atoms: Atoms,
-    pub strokes: Vec<Stroke>,
-    /// Where each option's strokes end. Reaches only as far as the last option that draws.
-    pub ends: Vec<u32>,
+    pub drawn: Arc<Drawn>,
+    /// What `show` draws, in the picture of one solution.
+    pub shown: Vec<Stroke>,
 }
 
 fn place(axis: &Axis, coordinate: i32) -> usize {
@@ -76,11 +96,25 @@ fn place(axis: &Axis, coordinate: i32) -> usize {
 
 impl Picture {
     pub fn marks(&self, option: OptionId) -> impl ExactSizeIterator<Item = Mark> + '_ {
+        let Drawn { strokes, ends } = &*self.drawn;
         let end_before = |option: usize| match option.checked_sub(1) {
-            Some(last) => (self.ends.get(last)).map_or(self.strokes.len(), |&end| end as usize),
+            Some(last) => ends.get(last).map_or(strokes.len(), |&end| end as usize),
             None => 0,
         };
-        let strokes = &self.strokes[end_before(option as usize)..end_before(option as usize + 1)];
+        let own = end_before(option as usize)..end_before(option as usize + 1);
+        self.placed(&strokes[own], option)
+    }
+
+    /// The marks that belong to no option.
+    pub fn shown(&self) -> impl ExactSizeIterator<Item = Mark> + '_ {
+        self.placed(&self.shown, OptionId::MAX)
+    }
+
+    fn placed<'a>(
+        &'a self,
+        strokes: &'a [Stroke],
+        option: OptionId,
+    ) -> impl ExactSizeIterator<Item = Mark> + 'a {
         strokes.iter().map(move |stroke| {
             let [layer, row, column] = stroke.coordinates;
             Mark {
@@ -93,6 +127,8 @@ impl Picture {
                     own @ FIRST_OWN_REGION.. => Some(Region::Own(option, own - FIRST_OWN_REGION)),
                     named => Some(Region::Named(named)),
                 },
+                style: stroke.style,
+                is_first: stroke.is_first,
             }
         })
     }

@@ -26,12 +26,16 @@ pub enum StatementKind<'a> {
         clauses: Vec<Clause<'a>>,
     },
     Mode(Mode),
-    Goal(crate::matrix::Goal),
+    /// The goal as the matrix has it, and each `min` or `max` as it is written.
+    Goal(crate::matrix::Goal, Vec<Rank<Expr<'a>>>),
     Item(Items<'a>),
     Option(Options<'a>),
     Given(Selection<'a>),
     Forbid(Selection<'a>),
-    Expect(Claim<Expr<'a>, Selection<'a>>, Vec<(Name<'a>, Expr<'a>)>),
+    Require(Expr<'a>, Vec<Clause<'a>>),
+    Penalty(Expr<'a>, Vec<Clause<'a>>),
+    Show(Mark<'a>),
+    Expect(Expect<'a>),
     /// A statement that could not be read, with the names that it may have declared.
     Broken(Vec<&'a str>),
 }
@@ -45,6 +49,15 @@ pub enum Mode {
     Exact,
     /// At least once.
     Repeat,
+}
+
+/// One `min` or `max` of a goal.
+#[derive(Debug)]
+pub struct Rank<E> {
+    pub is_max: bool,
+    /// `None` for the word `cost`.
+    pub measure: Option<E>,
+    pub span: Span,
 }
 
 #[derive(Debug)]
@@ -80,6 +93,8 @@ pub struct Options<'a> {
     pub head: Span,
     pub reference: Option<Reference<'a>>,
     pub clauses: Vec<Clause<'a>>,
+    /// Whether it has no braces.
+    pub is_switch: bool,
     pub entries: Vec<Entry<'a>>,
     pub cost: Option<Expr<'a>>,
     pub marks: Vec<Mark<'a>>,
@@ -103,8 +118,31 @@ pub enum Usage<E> {
 pub struct Mark<'a> {
     pub value: Expr<'a>,
     pub position: Expr<'a>,
+    pub style: Style,
     pub region: Option<Expr<'a>>,
     pub clauses: Vec<Clause<'a>>,
+}
+
+/// How a mark is drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Style {
+    #[default]
+    Plain,
+    /// Small, in the corner of its cell.
+    Note,
+    /// A filled cell.
+    Shade,
+    /// Through the centres of its positions, in order.
+    Line,
+}
+
+#[derive(Debug)]
+pub struct Expect<'a> {
+    pub claim: Claim<Expr<'a>, Selection<'a>>,
+    /// There is a claim for each binding of these.
+    pub clauses: Vec<Clause<'a>>,
+    /// The params that it replaces.
+    pub overrides: Vec<(Name<'a>, Expr<'a>)>,
 }
 
 #[derive(Debug)]

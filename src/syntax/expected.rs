@@ -17,6 +17,7 @@ fn phrase(rule: Rule, after_value: bool) -> Option<String> {
     let text = match rule {
         Rule::open_paren | Rule::open_bracket if after_value => return None,
         Rule::name | Rule::word | Rule::reference | Rule::parameters => "a name",
+        Rule::rank => "`min`, `max`",
         Rule::entry => "an item",
         Rule::pattern | Rule::generator => "a name or a pattern such as `(r, c)`",
         Rule::generator_ahead => "`NAME in LIST`",

@@ -104,12 +104,14 @@ fn foreign_statement(mistake: &Mistake, found: Token) -> Option<Diagnostic> {
         "if" => "a condition is a clause of its statement: `given first where n > 1`",
         "from" | "include" | "use" => "write `import \"FILE\"`",
         "print" => "`assert false, str(VALUE)` shows a value",
-        "minimize" | "minimise" | "min" => "write `goal min cost`, and give each option a `cost`",
-        "maximize" | "maximise" | "max" => "write `goal max cost`, and give each option a `cost`",
+        "minimize" | "minimise" | "min" => "write `goal min cost`, or `goal min EXPR`",
+        "maximize" | "maximise" | "max" => "write `goal max cost`, or `goal max EXPR`",
         "solve" => "a spec only describes the problem: run `coverc solve` on it",
         "optional" => "write `secondary item`, or bound an item with `at most 1`",
         "cost" | "draw" => "it follows the `}` of an option: `option big { a b } cost 2`",
-        "constraint" | "require" => "a constraint is an item with bounds: `item hours at most 40`",
+        "constraint" | "subject" | "rule" | "ensure" => "write `require CONDITION`",
+        "prefer" | "soft" | "wish" => "write `penalty 1 where not CONDITION`",
+        "reward" => "a reward is a negative penalty: `penalty -1 where CONDITION`",
         _ if next == "=" => &declaration,
         _ => return None,
     };
@@ -201,6 +203,22 @@ fn in_statement(mistake: &Mistake, found: Token) -> Option<Diagnostic> {
             "in a claim, `with` comes last and replaces params",
             "move it after the other clauses",
         ],
+        "," if outermost && mistake.keyword() == "goal" => [
+            "goals are joined by `then`",
+            "write `goal min cost then max count(take[_])`",
+        ],
+        "," if outermost && mistake.keyword() == "require" && !has("for") && !has("with") => [
+            "a `require` has one condition and no message",
+            "join conditions with `and`, or write a statement for each",
+        ],
+        "implies" if mistake.expects(Rule::infix) => [
+            "there is no `implies`",
+            "write `require B where A`, or `not A or B`",
+        ],
+        "for" | "where" | "with" if after_body && !has("{") => [
+            "an option's clauses come before its `cost`",
+            "write `option take[k] for k in 1..n cost k`",
+        ],
         "for" | "where" | "with" if after_body => [
             "an option's clauses come before its `{`",
             "write `option put[k] for k in 1..n { ... }`",
@@ -209,7 +227,7 @@ fn in_statement(mistake: &Mistake, found: Token) -> Option<Diagnostic> {
             "`cost` comes before `draw`",
             "write `{ ... } cost 2 draw \"x\" at (r, c)`",
         ],
-        "cost" | "draw" if is_option && outermost && mistake.expects(Rule::open_brace) => [
+        "{" if after_body && (has("cost") || has("draw")) && !has("{") => [
             "`cost` and `draw` follow the option's `}`",
             "write `option big { a b } cost 2`",
         ],

@@ -185,7 +185,9 @@ impl<'a> Mistake<'a> {
     /// An example of the statement that holds the mistake.
     fn form(&self) -> String {
         let examples: &[&str] = match self.keyword() {
-            _ if self.expects(Rule::kw_then) || self.expects(Rule::kw_else) => {
+            _ if self.expects(Rule::kw_else)
+                || self.expects(Rule::kw_then) && !self.expects(Rule::next_statement) =>
+            {
                 return "a choice is written `if CONDITION then VALUE else VALUE`".into();
             }
             "param" => &["param n = 8"],
@@ -195,7 +197,7 @@ impl<'a> Mistake<'a> {
             "mode" => &["mode exact", "mode repeat"],
             "goal" => &[
                 "goal min cost",
-                "goal max cost",
+                "goal max count(take[_]) then min cost",
                 "goal any",
                 "goal irredundant",
             ],
@@ -207,6 +209,9 @@ impl<'a> Mistake<'a> {
             "option" => &["option put[k] for k in 1..n { a[k], b } cost 2 draw \"x\" at (0, k)"],
             "given" => &["given put[k] for k in fixed"],
             "forbid" => &["forbid put[k] for k in banned"],
+            "require" => &["require not late[d + 1] for d in days where night[d]"],
+            "penalty" => &["penalty 5 for w in wishes where not work[w]"],
+            "show" => &["show total at (0, 0)", "show \"\" at path as line"],
             "expect" => &["expect unique", "expect solutions == 2 with n = 4"],
             _ => &["8", "\"text\"", "[1, 2]"],
         };

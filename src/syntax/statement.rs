@@ -1,8 +1,8 @@
 //! Builds statements from the grammar's pairs.
 
 use super::ast::{
-    Bounds, Claim, Clause, Entry, Expr, Items, Mark, Mode, Options, Reference, Selection,
-    Statement, StatementKind, Usage,
+    Bounds, Claim, Clause, Entry, Expect, Expr, Items, Mark, Mode, Options, Rank, Reference,
+    Selection, Statement, StatementKind, Style, Usage,
 };
 use super::{Pair, Parsed, Reader, Rule, expression, string};
 use crate::matrix::Goal;
@@ -54,20 +54,41 @@ impl<'a> Reader<'a> {
             },
             Rule::mode if second.as_rule() == Rule::kw_exact => StatementKind::Mode(Mode::Exact),
             Rule::mode => StatementKind::Mode(Mode::Repeat),
-            Rule::goal => StatementKind::Goal(match second.as_rule() {
-                Rule::kw_any => Goal::Any,
-                Rule::kw_min => Goal::MinCost,
-                Rule::kw_max => Goal::MaxCost,
-                _ => Goal::Irredundant,
-            }),
+            Rule::goal => self.goal(&pair)?,
             Rule::item => StatementKind::Item(self.items(&pair)?),
             Rule::option => StatementKind::Option(self.options(&pair)?),
             Rule::given => StatementKind::Given(self.selection(&pair, &CLAUSES)?),
             Rule::forbid => StatementKind::Forbid(self.selection(&pair, &CLAUSES)?),
-            _ => self.expect(&pair)?,
+            Rule::require => {
+                StatementKind::Require(self.expr(second)?, self.clauses_in(&pair, &CLAUSES)?)
+            }
+            Rule::penalty => {
+                StatementKind::Penalty(self.expr(second)?, self.clauses_in(&pair, &CLAUSES)?)
+            }
+            Rule::show => StatementKind::Show(self.mark(&pair)?),
+            _ => StatementKind::Expect(self.expect(&pair)?),
         };
         let span = self.span(&pair);
         Ok(Statement { kind, span })
+    }
+
+    fn goal(self, pair: &Pair<'a>) -> Parsed<StatementKind<'a>> {
+        let rank = |rank: Pair<'a>| {
+            let measure = self.expr(nth(&rank, 1))?;
+            Ok(Rank {
+                is_max: nth(&rank, 0).as_rule() == Rule::kw_max,
+                measure: (self.source(measure.span) != "cost").then_some(measure),
+                span: self.span(&rank),
+            })
+        };
+        let ranks: Vec<_> = all(pair, Rule::rank).map(rank).collect::<Parsed<_>>()?;
+        let goal = match ranks.first() {
+            Some(first) if first.is_max => Goal::MaxCost,
+            Some(_) => Goal::MinCost,
+            None if nth(pair, 1).as_rule() == Rule::kw_any => Goal::Any,
+            None => Goal::Irredundant,
+        };
+        Ok(StatementKind::Goal(goal, ranks))
     }
 
     fn clauses_in(self, pair: &Pair<'a>, rules: &[Rule]) -> Parsed<Vec<Clause<'a>>> {
@@ -131,22 +152,32 @@ impl<'a> Reader<'a> {
         let reference = find(pair, Rule::reference).map(|part| self.reference(part));
         let reference = reference.transpose()?;
         let keyword = self.span(&nth(pair, 0));
-        let body = find(pair, Rule::body).expect("an option has a body");
-        let marks = all(pair, Rule::mark).map(|mark| {
-            Ok(Mark {
-                value: self.expr(nth(&mark, 1))?,
-                position: self.expr(nth(&mark, 3))?,
-                region: self.part(&mark, Rule::region)?,
-                clauses: self.clauses_in(&mark, &CLAUSES)?,
-            })
-        });
+        let body = find(pair, Rule::body);
+        let marks = all(pair, Rule::mark).map(|mark| self.mark(&mark));
         Ok(Options {
             head: reference.as_ref().map_or(keyword, |r| keyword.to(r.span)),
             reference,
             clauses: self.clauses_in(pair, &CLAUSES)?,
-            entries: self.entries(&body)?,
+            is_switch: body.is_none(),
+            entries: body.map_or(Ok(Vec::new()), |body| self.entries(&body))?,
             cost: self.part(pair, Rule::cost)?,
             marks: marks.collect::<Parsed<_>>()?,
+        })
+    }
+
+    fn mark(self, pair: &Pair<'a>) -> Parsed<Mark<'a>> {
+        let style = match find(pair, Rule::style).map(|style| nth(&style, 1).as_rule()) {
+            None => Style::Plain,
+            Some(Rule::kw_note) => Style::Note,
+            Some(Rule::kw_shade) => Style::Shade,
+            Some(_) => Style::Line,
+        };
+        Ok(Mark {
+            value: self.expr(nth(pair, 1))?,
+            position: self.expr(nth(pair, 3))?,
+            style,
+            region: self.part(pair, Rule::region)?,
+            clauses: self.clauses_in(pair, &CLAUSES)?,
         })
     }
 
@@ -178,9 +209,10 @@ impl<'a> Reader<'a> {
         Ok(entries)
     }
 
-    fn expect(self, pair: &Pair<'a>) -> Parsed<StatementKind<'a>> {
+    fn expect(self, pair: &Pair<'a>) -> Parsed<Expect<'a>> {
+        const LOOPS: [Rule; 2] = [Rule::for_clause, Rule::where_clause];
         let comparison = || expression::comparison(nth(pair, 2).as_str());
-        let selection = || self.selection(pair, &[Rule::for_clause, Rule::where_clause]);
+        let selection = || self.selection(pair, &LOOPS);
         let claim = match nth(pair, 1).as_rule() {
             Rule::kw_solvable => Claim::Solvable,
             Rule::kw_unsolvable => Claim::Unsolvable,
@@ -194,10 +226,15 @@ impl<'a> Reader<'a> {
         let overrides = all(pair, Rule::with_clause)
             .flat_map(|clause| all(&clause, Rule::binding))
             .map(|binding| Ok((self.name(&nth(&binding, 0)), self.expr(nth(&binding, 2))?)));
-        Ok(StatementKind::Expect(
+        let clauses = match claim {
+            Claim::Always(_) | Claim::Never(_) | Claim::Covers(_) => Vec::new(),
+            _ => self.clauses_in(pair, &LOOPS)?,
+        };
+        Ok(Expect {
             claim,
-            overrides.collect::<Parsed<_>>()?,
-        ))
+            clauses,
+            overrides: overrides.collect::<Parsed<_>>()?,
+        })
     }
 }
 

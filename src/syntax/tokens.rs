@@ -10,7 +10,7 @@ use crate::source::{Diagnostic, FileId, Span, grouped};
 /// pest holds a whole statement at once, in some hundreds of bytes a token.
 const MAX_STATEMENT_TOKENS: u64 = 4_000_000;
 
-pub const STATEMENT_WORDS: [&str; 13] = [
+pub const STATEMENT_WORDS: [&str; 16] = [
     "param",
     "let",
     "import",
@@ -23,6 +23,9 @@ pub const STATEMENT_WORDS: [&str; 13] = [
     "option",
     "given",
     "forbid",
+    "require",
+    "penalty",
+    "show",
     "expect",
 ];
 
@@ -208,7 +211,28 @@ pub fn declared_names(statement: &str) -> Vec<&str> {
     let mut names = Tokens::new(statement, 0).filter(|token| token.is_name());
     match names.next().map(|token| token.text) {
         Some("let" | "param" | "option") => Vec::from_iter(names.next().map(|token| token.text)),
-        Some("assert" | "mode" | "goal" | "given" | "forbid" | "expect") | None => Vec::new(),
+        Some(
+            "assert" | "mode" | "goal" | "given" | "forbid" | "require" | "penalty" | "show"
+            | "expect",
+        )
+        | None => Vec::new(),
         Some(first) => names.map(|token| token.text).chain([first]).collect(),
     }
+}
+
+/// A piece of a spec on one line: comments are left out, and each run of spaces becomes one.
+pub fn on_one_line(text: &str) -> String {
+    let mut line = String::new();
+    let mut end = 0;
+    for token in Tokens::new(text, 0) {
+        if token.start > end && !line.is_empty() {
+            line.push(' ');
+        }
+        match token.text.contains('\n') {
+            true => line += &Vec::from_iter(token.text.split_whitespace()).join(" "),
+            false => line += token.text,
+        }
+        end = token.end();
+    }
+    line
 }

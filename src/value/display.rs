@@ -13,6 +13,8 @@ impl Display for Value {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::None => out.write_str("none"),
+            Self::Wildcard => out.write_str("_"),
+            Self::Open(_) => out.write_str(self.kind().one()),
             Self::Bool(flag) => write!(out, "{flag}"),
             Self::Int(n, _) => write!(out, "{n}"),
             Self::Big(ratio, _) => super::Number::Big(ratio.clone()).fmt(out),
@@ -106,5 +108,20 @@ impl Value {
             clipped.text.push('…');
         }
         clipped.text
+    }
+
+    /// A string, cut short so as to show where it first differs from `other`.
+    pub fn brief_beside(&self, other: &Self) -> String {
+        let Some((text, other)) = self.as_str().zip(other.as_str()) else {
+            return self.brief();
+        };
+        let alike = text.chars().zip(other.chars()).take_while(|(a, b)| a == b);
+        let alike = alike.count();
+        let longest = text.chars().count().max(other.chars().count());
+        if longest + 2 <= BRIEF || alike < BRIEF / 2 {
+            return self.brief();
+        }
+        let rest = text.chars().skip(alike - BRIEF / 3);
+        Self::from(String::from_iter(['…'].into_iter().chain(rest))).brief()
     }
 }

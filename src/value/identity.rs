@@ -30,7 +30,7 @@ fn same_compound(left: &Value, right: &Value) -> bool {
         (Value::Big(a, _), Value::Big(b, _)) => a.numer() == b.numer() && a.denom() == b.denom(),
         (Value::Grid(a), Value::Grid(b)) => a == b,
         (Value::List(a), Value::List(b)) if Arc::ptr_eq(a, b) => true,
-        (Value::Tuple(a, _), Value::Tuple(b, _)) if Arc::ptr_eq(a, b) => true,
+        (Value::Tuple(a, _), Value::Tuple(b, _)) if a.is(b) => true,
         (Value::Map(a), Value::Map(b)) => {
             a.keys().len() == b.keys().len()
                 && a.iter().all(|(key, value)| {

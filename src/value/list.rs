@@ -9,7 +9,7 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
 
-use super::{Bulk, Value};
+use super::{Bulk, Held, Value};
 
 /// Up to this length a scan beats hashing.
 const SHORT: usize = 8;
@@ -24,6 +24,7 @@ pub struct List {
     bulk: Bulk,
     scans: AtomicU16,
     places: OnceLock<Box<Places>>,
+    _held: Held,
 }
 
 fn hash(value: &Value) -> u64 {
@@ -58,7 +59,10 @@ fn find(places: Option<&Places>, values: &[Value], value: &Value) -> Option<usiz
 
 impl List {
     pub fn new(values: Vec<Value>) -> Self {
+        let mut held = Held::of(&values);
+        held.grow(size_of::<Self>().div_ceil(size_of::<Value>()));
         Self {
+            _held: held,
             bulk: Bulk::around(&values),
             values: values.into(),
             scans: AtomicU16::new(0),
@@ -95,6 +99,7 @@ pub struct Distinct {
     values: Vec<Value>,
     /// Empty while the list is short.
     places: Places,
+    held: Held,
 }
 
 impl Distinct {
@@ -115,6 +120,7 @@ impl Distinct {
             Entry::Occupied(known) => (*known.get() as usize, false),
             Entry::Vacant(free) => {
                 free.insert(next as u32);
+                self.held.grow(1);
                 self.values.push(value.clone());
                 (next, true)
             }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Bulk, List, Value};
+use super::{Bulk, Held, List, Value};
 
 /// One row of a table. The rows of a CSV file share a table; any other map has its own.
 #[derive(Clone, Debug)]
@@ -19,6 +19,7 @@ struct Table {
     headed: bool,
     /// Of the mean row.
     bulk: Bulk,
+    _held: Held,
 }
 
 impl Table {
@@ -28,9 +29,11 @@ impl Table {
         let bulk = Bulk {
             size: (of_values.size / rows.max(1) as u32).saturating_add(of_keys.size),
             depth: of_values.depth.max(of_keys.depth),
+            is_open: of_values.is_open,
         };
         Arc::new(Self {
             keys,
+            _held: Held::of(&values),
             values: values.into(),
             headed,
             bulk,
@@ -63,6 +66,11 @@ impl Map {
             Value::Map(Self { table, row })
         };
         (0..rows).map(map).collect()
+    }
+
+    /// The same for two maps only if they are one stored row, for as long as both live.
+    pub fn address(&self) -> (usize, usize) {
+        (Arc::as_ptr(&self.table).addr(), self.row)
     }
 
     pub fn keys(&self) -> &Arc<List> {
@@ -106,12 +114,19 @@ pub struct Grid {
     rows: usize,
     cols: usize,
     cells: Vec<Value>,
+    held: Held,
 }
 
 impl Grid {
     pub fn new(rows: usize, cols: usize, cells: Vec<Value>) -> Self {
         debug_assert_eq!(rows * cols, cells.len());
-        Self { rows, cols, cells }
+        let held = Held::of(&cells);
+        Self {
+            rows,
+            cols,
+            cells,
+            held,
+        }
     }
 
     pub fn rows(&self) -> usize {

@@ -1,11 +1,13 @@
 //! The values of the language. All are immutable and cheap to clone.
 
 mod display;
+mod held;
 mod identity;
 pub mod json;
 mod list;
 mod map;
 mod number;
+pub mod open;
 mod seq;
 mod text;
 
@@ -13,6 +15,7 @@ use std::sync::Arc;
 
 use num_rational::BigRational;
 
+pub use held::{Held, Parts};
 pub use list::{Distinct, List};
 pub use map::{Grid, Map};
 pub use number::Number;
@@ -40,10 +43,13 @@ pub enum Value {
     /// A fraction, or a whole number too large for `Int`.
     Big(Arc<BigRational>, Option<Span>),
     Text(Text),
-    Tuple(Arc<[Value]>, Bulk),
+    Tuple(Parts, Bulk),
     List(Arc<List>),
     Map(Map),
     Grid(Arc<Grid>),
+    Open(open::Open),
+    /// `_` in the index of a REF, which is the only place where it can be.
+    Wildcard,
 }
 
 const _: () = assert!(size_of::<Value>() <= 32);
@@ -58,6 +64,10 @@ pub enum Kind {
     List,
     Map,
     Grid,
+    /// An open one. A known condition is a `Bool`.
+    Condition,
+    OpenNumber,
+    OpenList,
 }
 
 impl Kind {
@@ -72,6 +82,9 @@ impl Kind {
             Self::List => "a list",
             Self::Map => "a map",
             Self::Grid => "a grid",
+            Self::Condition => "an open condition",
+            Self::OpenNumber => "an open number",
+            Self::OpenList => "an open list",
         }
     }
 
@@ -85,6 +98,9 @@ impl Kind {
             Self::List => "lists",
             Self::Map => "maps",
             Self::Grid => "grids",
+            Self::Condition => "open conditions",
+            Self::OpenNumber => "open numbers",
+            Self::OpenList => "open lists",
         }
     }
 }
@@ -94,21 +110,31 @@ impl Kind {
 pub struct Bulk {
     pub size: u32,
     pub depth: u16,
+    /// Whether any of it is open.
+    pub is_open: bool,
 }
 
 impl Bulk {
     fn leaf(size: usize) -> Self {
         let size = u32::try_from(size).unwrap_or(u32::MAX);
-        Self { size, depth: 0 }
+        Self {
+            size,
+            depth: 0,
+            is_open: false,
+        }
     }
 
     fn around(values: &[Value]) -> Self {
-        let empty = Self { size: 2, depth: 1 };
+        let empty = Self {
+            depth: 1,
+            ..Self::leaf(2)
+        };
         values.iter().fold(empty, |total, value| {
             let inner = value.bulk();
             Self {
                 size: total.size.saturating_add(inner.size),
                 depth: total.depth.max(inner.depth.saturating_add(1)),
+                is_open: total.is_open | inner.is_open,
             }
         })
     }
@@ -127,7 +153,7 @@ impl Value {
     pub fn tuple(values: &[Value]) -> Self {
         match Point::of_values(values) {
             Some(point) => Self::Point(point),
-            None => Self::Tuple(values.into(), Bulk::around(values)),
+            None => Self::Tuple(Parts::new(values), Bulk::around(values)),
         }
     }
 
@@ -142,7 +168,7 @@ impl Value {
     #[inline]
     pub fn kind(&self) -> Kind {
         match self {
-            Self::None => Kind::None,
+            Self::None | Self::Wildcard => Kind::None,
             Self::Bool(_) => Kind::Bool,
             Self::Int(..) | Self::Big(..) => Kind::Number,
             Self::Text(_) => Kind::Text,
@@ -150,6 +176,7 @@ impl Value {
             Self::Range(..) | Self::List(_) => Kind::List,
             Self::Map(_) => Kind::Map,
             Self::Grid(_) => Kind::Grid,
+            Self::Open(open) => open.kind(),
         }
     }
 
@@ -214,7 +241,9 @@ impl Value {
     pub fn bulk(&self) -> Bulk {
         const UNIT: usize = size_of::<Value>();
         match self {
-            Self::None | Self::Bool(_) | Self::Int(..) | Self::Point(_) => Bulk::leaf(1),
+            Self::None | Self::Wildcard | Self::Bool(_) | Self::Int(..) | Self::Point(_) => {
+                Bulk::leaf(1)
+            }
             Self::Range(_, len) => Bulk::leaf(1 + identity::HASHED_PREFIX.min(*len)),
             Self::Big(ratio, _) => {
                 let bits = ratio.numer().bits() + ratio.denom().bits();
@@ -225,6 +254,7 @@ impl Value {
             Self::List(list) => list.bulk(),
             Self::Map(map) => map.bulk(),
             Self::Grid(grid) => Bulk::leaf(grid.cells().len() + 2),
+            Self::Open(open) => open.bulk(),
         }
     }
 }

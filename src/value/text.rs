@@ -3,9 +3,12 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
+use super::Held;
 use crate::source::Span;
 
 const SHORT: usize = 10;
+/// What a long string takes beside its characters.
+const OVERHEAD: usize = 64;
 
 #[derive(Clone, Debug)]
 pub struct Text(Stored);
@@ -13,10 +16,21 @@ pub struct Text(Stored);
 #[derive(Clone, Debug)]
 enum Stored {
     Short(u8, [u8; SHORT], Option<Span>),
-    Long(Arc<String>, Option<Span>),
+    Long(Arc<Long>, Option<Span>),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+struct Long {
+    text: String,
+    held: Held,
 }
 
 impl Text {
+    fn long(text: String) -> Self {
+        let held = Held::new(text.capacity() + OVERHEAD);
+        Self(Stored::Long(Arc::new(Long { text, held }), None))
+    }
+
     /// One ASCII character.
     #[inline]
     pub fn letter(byte: u8, origin: Span) -> Self {
@@ -29,7 +43,7 @@ impl Text {
     pub fn bytes(&self) -> &[u8] {
         match &self.0 {
             Stored::Short(len, bytes, _) => &bytes[..usize::from(*len)],
-            Stored::Long(text, _) => text.as_bytes(),
+            Stored::Long(long, _) => long.text.as_bytes(),
         }
     }
 
@@ -49,7 +63,7 @@ impl Text {
     pub(super) fn heap_bytes(&self) -> usize {
         match &self.0 {
             Stored::Short(..) => 0,
-            Stored::Long(text, _) => text.len() + 64,
+            Stored::Long(long, _) => long.text.len() + OVERHEAD,
         }
     }
 }
@@ -69,7 +83,7 @@ impl From<&str> for Text {
     #[inline]
     fn from(text: &str) -> Self {
         if text.len() > SHORT {
-            return Self(Stored::Long(Arc::new(text.into()), None));
+            return Self::long(text.into());
         }
         let mut bytes = [0; SHORT];
         match text.as_bytes() {
@@ -83,7 +97,7 @@ impl From<&str> for Text {
 impl From<String> for Text {
     fn from(text: String) -> Self {
         if text.len() > SHORT {
-            Self(Stored::Long(Arc::new(text), None))
+            Self::long(text)
         } else {
             text.as_str().into()
         }
@@ -97,7 +111,7 @@ impl Deref for Text {
     fn deref(&self) -> &str {
         match &self.0 {
             Stored::Short(..) => str::from_utf8(self.bytes()).expect("copied from a whole string"),
-            Stored::Long(text, _) => text,
+            Stored::Long(long, _) => &long.text,
         }
     }
 }

@@ -1,110 +1,13 @@
-//! Expands a REF into the flat indices that it stands for.
+//! Finds and adds the member of a family that an index names.
 
-use crate::compile::program::Reference;
-use crate::eval::{Evaluated, Machine};
+use crate::eval::{Evaluated, Index};
 use crate::model::atoms::{Atom, Atoms};
 use crate::model::family::Family;
 use crate::model::names::Name;
 use crate::source::{Diagnostic, Span, closest, plural};
-use crate::value::{Kind, Value};
-
-/// The most values, and the most lists, in one index.
-const WIDEST: usize = 1000;
-
-/// The index at hand. It is kept between uses for its memory.
-#[derive(Default)]
-pub struct Index {
-    pub values: Vec<Value>,
-    pub atoms: Vec<Atom>,
-    /// What is still to be spliced in, last first.
-    pending: Vec<Value>,
-}
-
-type Visit<'a> = dyn FnMut(&mut Machine, &mut Index) -> Evaluated<()> + 'a;
+use crate::value::Value;
 
 impl Index {
-    #[inline]
-    pub fn expand(
-        &mut self,
-        machine: &mut Machine,
-        reference: &Reference,
-        mut visit: impl FnMut(&mut Machine, &mut Self) -> Evaluated<()>,
-    ) -> Evaluated<()> {
-        self.values.clear();
-        for (at, node) in reference.index.iter().enumerate() {
-            match machine.eval(node)? {
-                value @ (Value::Int(..) | Value::Text(_)) => self.values.push(value),
-                Value::Point(point) => self
-                    .values
-                    .extend(point.coordinates().iter().map(|&n| Value::int(n.into()))),
-                compound => {
-                    self.pending.clear();
-                    self.pending.push(compound);
-                    for node in &reference.index[at + 1..] {
-                        self.pending.push(machine.eval(node)?);
-                    }
-                    self.pending.reverse();
-                    return self.splice(machine, reference.span, 0, &mut visit);
-                }
-            }
-        }
-        machine.spend(1, reference.span)?;
-        visit(machine, self)
-    }
-
-    fn splice(
-        &mut self,
-        machine: &mut Machine,
-        span: Span,
-        lists: usize,
-        visit: &mut Visit,
-    ) -> Evaluated<()> {
-        while let Some(value) = self.pending.pop() {
-            machine.spend(1, span)?;
-            if lists.max(self.values.len()) > WIDEST {
-                let error = Diagnostic::error(
-                    "too-deep",
-                    format!("this index has more than {WIDEST} parts"),
-                );
-                return Err(error
-                    .label(span, "here")
-                    .help("number the things with `enumerate`, and index by the number"));
-            }
-            match (value.kind(), value.as_seq()) {
-                (Kind::Tuple, Some(parts)) => self.pending.extend(parts.iter().rev()),
-                (_, Some(elements)) => {
-                    machine.foresee(elements.len(), span)?;
-                    let (width, rest) = (self.values.len(), std::mem::take(&mut self.pending));
-                    for element in elements.iter() {
-                        self.values.truncate(width);
-                        self.pending.clear();
-                        self.pending.extend(rest.iter().cloned().chain([element]));
-                        self.splice(machine, span, lists + 1, visit)?;
-                    }
-                    return Ok(());
-                }
-                (Kind::Number | Kind::Text | Kind::Bool, _) => self.values.push(value),
-                (kind, _) => {
-                    let help = match kind {
-                        Kind::Map => {
-                            "index by one of its fields, as in `p.name`, or by `keys(map)`"
-                        }
-                        Kind::Grid => "index by its positions, `cells(grid)`",
-                        _ => "leave `none` out first, as in `where x != none`",
-                    };
-                    let error = Diagnostic::error(
-                        "wrong-kind",
-                        "an index holds only numbers, strings and booleans",
-                    );
-                    return Err(error
-                        .label(span, format!("this holds {}", value.described()))
-                        .help(help));
-                }
-            }
-        }
-        visit(machine, self)
-    }
-
     /// The member of the family that has this index.
     #[inline]
     pub fn find(&mut self, family: &Family, atoms: &Atoms) -> Option<u32> {
@@ -137,9 +40,27 @@ impl Index {
     }
 
     #[cold]
-    fn wrong_width(&self, family: &Family, span: Span, first: Span) -> Diagnostic {
+    pub fn wrong_width(&self, family: &Family, span: Span, first: Span) -> Diagnostic {
         let [here, there] =
             [self.values.len(), family.width()].map(|count| plural(count as u64, "value"));
+        let help = match self
+            .values
+            .iter()
+            .any(|value| matches!(value, Value::Wildcard))
+        {
+            true => "`_` stands for one part, so a position takes `_, _`".into(),
+            false if self.values.is_empty() => {
+                let all = vec!["_"; family.width()].join(", ");
+                format!(
+                    "give an index; in a rule, `{}[{all}]` is all of them",
+                    family.name
+                )
+            }
+            false => {
+                "give every member of a family as many; a tuple counts once for each of its parts"
+                    .into()
+            }
+        };
         Diagnostic::error(
             "index-length",
             format!(
@@ -150,7 +71,7 @@ impl Index {
         )
         .label(span, here)
         .label(first, format!("declared with {there}"))
-        .help("give every member of a family as many; a tuple counts once for each of its parts")
+        .help(help)
     }
 
     /// Why the family has no such member, with a guess at what was meant.
@@ -177,7 +98,7 @@ impl Index {
                 (0..family.len()).map(|member| family.index(member)[place]),
             );
             let known = Vec::from_iter(known.into_iter().map(|atom| atoms.value(atom)));
-            if !known.contains(value) {
+            if !known.contains(value) && !matches!(value, Value::Wildcard) {
                 return value.traced(error).help(advice(value, &known));
             }
         }
@@ -210,7 +131,7 @@ fn advice(value: &Value, known: &[Value]) -> String {
             twin.described(),
             value.kind().one()
         ),
-        (_, Some(meant), ..) => format!("did you mean {}?", Value::from(meant).brief()),
+        (_, Some(meant), ..) => format!("did you mean {}?", Value::from(meant).brief_beside(value)),
         (_, _, Some(number), Some(_)) if !number.is_whole() => {
             "`/` is exact; `//` rounds down".into()
         }

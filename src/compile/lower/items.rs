@@ -10,9 +10,13 @@ use crate::source::{Diagnostic, Span};
 use crate::syntax::ast;
 use crate::value::Number;
 
+/// In the matrix, in its family and in the tables that find it, apart from its index.
+const BYTES_PER_ITEM: usize = 48;
+
 impl Lowering {
     pub fn add_items(&mut self, machine: &mut Machine, items: &Items, span: Span) -> Evaluated<()> {
-        let (before, selection) = (self.counts(), &items.selection);
+        let before = self.counts();
+        let selection = &items.selection;
         let Self {
             matrix,
             names,
@@ -21,7 +25,7 @@ impl Lowering {
         } = self;
         // Each REF's declaration, which serves for as long as the bounds stay the same.
         let mut latest: Vec<Option<usize>> = vec![None; selection.references.len()];
-        machine.each(&selection.clauses, |machine| {
+        machine.each(&selection.clauses, "`item`", |machine| {
             let bounds = (!items.secondary)
                 .then(|| bounds(machine, &items.bounds, names.mode))
                 .transpose()?;
@@ -30,6 +34,7 @@ impl Lowering {
                 let declaration = *latest.get_or_insert_with(|| {
                     let follows_mode =
                         !items.secondary && matches!(items.bounds, ast::Bounds::OfMode);
+                    machine.keep(size_of::<Declaration>());
                     names.declarations.push(Declaration {
                         family: reference.family,
                         span: reference.span,
@@ -60,6 +65,7 @@ impl Lowering {
                             reference.span,
                         ));
                     }
+                    machine.keep(BYTES_PER_ITEM + size_of_val(&index.atoms[..]));
                     names
                         .items
                         .push((declaration as u32, family.len() as u32 - 1));

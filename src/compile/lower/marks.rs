@@ -1,10 +1,13 @@
-//! What options draw.
+//! What options draw, and what `show` adds to that.
+
+use std::sync::Arc;
 
 use crate::compile::program::Mark;
 use crate::eval::{Evaluated, Machine};
 use crate::matrix::OptionId;
-use crate::model::atoms::Atoms;
-use crate::model::picture::{Axis, FIRST_OWN_REGION, NO_REGION, Picture, Stroke};
+use crate::model::Style;
+use crate::model::atoms::{Atom, Atoms};
+use crate::model::picture::{Axis, Drawn, FIRST_OWN_REGION, NO_REGION, Picture, Stroke};
 use crate::source::{Diagnostic, Span};
 use crate::value::{Distinct, Kind, Value};
 
@@ -20,9 +23,41 @@ pub struct Marks {
     atoms: Atoms,
     strokes: Vec<Stroke>,
     ends: Vec<u32>,
+    /// How many lists of positions the option at hand has drawn on.
+    pieces: Atom,
+}
+
+impl From<&Axis> for Extent {
+    fn from(axis: &Axis) -> Self {
+        match axis {
+            &Axis::Numbers { first, len } => {
+                Self::Numbers(first as i32, (first + len as i64 - 1) as i32)
+            }
+            Axis::Headings(headings) => {
+                let mut distinct = Distinct::default();
+                for heading in headings {
+                    distinct.insert(&heading.as_str().into());
+                }
+                Self::Headings(distinct)
+            }
+        }
+    }
 }
 
 impl Marks {
+    /// No marks yet, in the space of the options' picture.
+    pub fn over(picture: &Picture) -> Self {
+        let axes = picture
+            .layers
+            .iter()
+            .chain([&picture.rows, &picture.columns]);
+        Self {
+            axes: Some((axes.map(Extent::from).collect(), picture.first_position)),
+            atoms: picture.atoms.clone(),
+            ..Self::default()
+        }
+    }
+
     pub fn draw(
         &mut self,
         machine: &mut Machine,
@@ -33,42 +68,55 @@ impl Marks {
             return Ok(());
         }
         self.ends.resize(option as usize, self.strokes.len() as u32);
-        let mut own_region = FIRST_OWN_REGION;
+        self.pieces = 0;
         for mark in marks {
-            machine.each(&mark.clauses, |machine| {
-                let value = self.atoms.add(&machine.eval(&mark.value)?);
-                let (position, span) = (machine.eval(&mark.position)?, mark.position.span);
-                let region = mark
-                    .region
-                    .as_ref()
-                    .map(|region| machine.eval(region))
-                    .transpose()?
-                    .map(|region| self.atoms.add(&region));
-                let most = machine.limits.entries / 4;
-                if self.strokes.len() >= most {
-                    return Err(super::too_many("marks", most, &mark.clauses, span));
-                }
-                let Some(positions) = position.as_seq().filter(|_| position.kind() == Kind::List)
-                else {
-                    return self.add(value, region.unwrap_or(NO_REGION), &position, span);
-                };
-                machine.spend(positions.len(), span)?;
-                own_region = (own_region + 1).min(NO_REGION - 1);
-                let region = region.unwrap_or(if positions.len() > 1 {
-                    own_region
-                } else {
-                    NO_REGION
-                });
-                positions
-                    .iter()
-                    .try_for_each(|position| self.add(value, region, &position, span))
-            })?;
+            self.add_marks(machine, mark)?;
         }
         self.ends.push(self.strokes.len() as u32);
         Ok(())
     }
 
-    fn add(&mut self, value: u32, region: u32, position: &Value, span: Span) -> Evaluated<()> {
+    pub fn add_marks(&mut self, machine: &mut Machine, mark: &Mark) -> Evaluated<()> {
+        machine.each(&mark.clauses, "`draw`", |machine| {
+            let value = self.atoms.add(&machine.eval_known(&mark.value, "a mark")?);
+            let position = machine.eval_known(&mark.position, "a mark")?;
+            let span = mark.position.span;
+            let region = mark
+                .region
+                .as_ref()
+                .map(|region| machine.eval_known(region, "a mark"));
+            let region = region.transpose()?.map(|region| self.atoms.add(&region));
+            let most = machine.limits.entries / 4;
+            if self.strokes.len() >= most {
+                return Err(super::too_many("marks", most, &mark.clauses, span));
+            }
+            let mut stroke = Stroke {
+                value,
+                region: region.unwrap_or(NO_REGION),
+                coordinates: [0; 3],
+                style: mark.style,
+                is_first: true,
+            };
+            let Some(positions) = position.as_seq().filter(|_| position.kind() == Kind::List)
+            else {
+                machine.keep(size_of::<Stroke>());
+                return self.add(stroke, &position, span);
+            };
+            machine.keep(positions.len().saturating_mul(size_of::<Stroke>()));
+            machine.spend(positions.len(), span)?;
+            self.pieces = (self.pieces + 1).min(NO_REGION - 1 - FIRST_OWN_REGION);
+            if region.is_none() && positions.len() > 1 && mark.style == Style::Plain {
+                stroke.region = FIRST_OWN_REGION + self.pieces;
+            }
+            for position in positions.iter() {
+                self.add(stroke, &position, span)?;
+                stroke.is_first = false;
+            }
+            Ok(())
+        })
+    }
+
+    fn add(&mut self, stroke: Stroke, position: &Value, span: Span) -> Evaluated<()> {
         let refuse = |message: &str| {
             Diagnostic::error("bad-position", message)
                 .label(span, format!("this gives {}", position.brief()))
@@ -120,15 +168,25 @@ impl Marks {
             };
         }
         self.strokes.push(Stroke {
-            value,
-            region,
             coordinates,
+            ..stroke
         });
         Ok(())
     }
 
-    pub fn finish(self) -> Option<Picture> {
-        let mut axes = self.axes?.0.into_iter().rev().map(|extent| match extent {
+    /// The picture of what the options draw.
+    pub fn finish(mut self) -> Option<Picture> {
+        let drawn = Drawn {
+            strokes: std::mem::take(&mut self.strokes),
+            ends: std::mem::take(&mut self.ends),
+        };
+        self.shown_with(drawn.into())
+    }
+
+    /// The picture in which these marks belong to no option.
+    pub fn shown_with(self, drawn: Arc<Drawn>) -> Option<Picture> {
+        let (axes, first_position) = self.axes?;
+        let mut axes = axes.into_iter().rev().map(|extent| match extent {
             Extent::Numbers(least, most) => Axis::Numbers {
                 first: least.into(),
                 len: most.abs_diff(least) as usize + 1,
@@ -145,8 +203,9 @@ impl Marks {
             rows: axes.next()?,
             layers: axes.next(),
             atoms: self.atoms,
-            strokes: self.strokes,
-            ends: self.ends,
+            first_position,
+            drawn,
+            shown: self.strokes,
         })
     }
 }

@@ -1,13 +1,17 @@
 //! `option` statements.
 
+use super::vars::{Vars, is_plain};
 use super::{Lowering, too_many};
 use crate::compile::program::{self, Options};
 use crate::eval::{Evaluated, Machine};
-use crate::matrix::{Entry, ItemId, OptionId};
-use crate::model::names::{Batch, NOT_PLAIN, SpecNames};
+use crate::matrix::{Entry, ItemId, OptionId, Tag};
+use crate::model::names::{Batch, SpecNames};
 use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::Usage;
 use crate::value::{Kind, Number, Value};
+
+/// In the matrix and in its family, apart from its entries, its index and its cost.
+const BYTES_PER_OPTION: usize = 16;
 
 impl Lowering {
     pub fn add_options(
@@ -16,42 +20,36 @@ impl Lowering {
         options: &Options,
         span: Span,
     ) -> Evaluated<()> {
-        let (before, family) = (self.counts(), options.reference.family);
-        let variables = &options.clauses.variables;
+        let before = self.counts();
+        let family = options.reference.family;
         self.names.batches.push(Batch {
             family,
             span: options.head,
             first_option: self.matrix.option_count() as OptionId,
             first_member: self.names.option_families[family].len(),
-            var_names: variables.iter().map(|(name, _)| name.clone()).collect(),
+            is_switch: options.is_switch,
+            var_count: options.clauses.variables.len(),
             vars: Vec::new(),
+            columns: Vec::new(),
         });
-        let mut vars = Vec::new();
-        let result = machine.each(&options.clauses, |machine| {
-            if vars.len() > machine.limits.entries {
+        let mut vars = Vars::new(&options.clauses);
+        let result = machine.each(&options.clauses, "`option`", |machine| {
+            let most = machine.limits.entries;
+            if vars.atoms.len() > most {
                 return Err(too_many(
                     "loop values",
-                    machine.limits.entries,
+                    most,
                     &options.clauses,
                     options.head,
                 ));
             }
             self.add_option(machine, options)?;
-            let values = variables.iter().map(|(_, local)| machine.local(*local));
-            vars.extend(values.map(|value| {
-                if is_plain(value) {
-                    self.names.var_atoms.add(value)
-                } else {
-                    NOT_PLAIN
-                }
-            }));
+            vars.add(machine, &mut self.names.var_atoms, |_| None);
             Ok(())
         });
-        self.names
-            .batches
-            .last_mut()
-            .into_iter()
-            .for_each(|batch| batch.vars = std::mem::take(&mut vars));
+        let batch = self.names.batches.last_mut().expect("it was added above");
+        batch.columns = vars.columns();
+        batch.vars = vars.atoms;
         self.record_size(
             span,
             format!("option {}", self.names.option_families[family].name),
@@ -71,7 +69,9 @@ impl Lowering {
         }
         self.entries.clear();
         for entry in &options.entries {
-            machine.each(&entry.clauses, |machine| self.add_entries(machine, entry))?;
+            machine.each(&entry.clauses, "an entry", |machine| {
+                self.add_entries(machine, entry)
+            })?;
         }
         if self.matrix.entry_count() + self.entries.len() > machine.limits.entries {
             return Err(too_many(
@@ -85,18 +85,32 @@ impl Lowering {
             .cost
             .as_ref()
             .map(|cost| machine.number(cost, "a cost"))
-            .transpose()?;
+            .transpose()?
+            .or(self.is_free_by_default.then_some(Number::ZERO));
         self.name_option(machine, options)?;
+        let entry_bytes = if self.matrix.is_plain() {
+            size_of::<ItemId>()
+        } else {
+            size_of::<ItemId>() + size_of::<Tag>()
+        };
+        let cost_bytes = usize::from(cost.is_some()) * size_of::<Number>();
+        machine.keep(
+            BYTES_PER_OPTION
+                + cost_bytes
+                + entry_bytes * self.entries.len()
+                + size_of_val(&self.index.atoms[..]),
+        );
         self.costs.extend(cost);
         let option = self.matrix.add_option(self.entries.iter().copied(), 1);
         self.marks.draw(machine, &options.marks, option)
     }
 
     fn name_option(&mut self, machine: &mut Machine, options: &Options) -> Evaluated<()> {
-        let (reference, id) = (&options.reference, self.matrix.option_count() as OptionId);
+        let reference = &options.reference;
+        let id = self.matrix.option_count() as OptionId;
         self.index.values.clear();
         for node in &reference.index {
-            let value = machine.eval(node)?;
+            let value = machine.eval_known(node, "an index")?;
             if !splice(&value, &mut self.index.values) {
                 let help = "index it by numbers, strings, booleans or tuples of those; or leave the index out";
                 return Err(value
@@ -155,17 +169,9 @@ impl Lowering {
                 Number::Small(small @ (0 | 1)) => small as u64,
                 weight => weights.insert(&weight.into()).0 as u64 + 2,
             },
-            Usage::Colour(node) => match machine.eval(node)? {
+            Usage::Colour(node) => match machine.eval_known(node, "a colour")? {
                 colour if is_plain(&colour) => names.colours.insert(&colour).0 as u64 + 1,
-                other => {
-                    return Err(other
-                        .blamed(
-                            "wrong-kind",
-                            "a colour is a number, a string, a boolean or a tuple",
-                            node.span,
-                        )
-                        .help("make a list a tuple with `tuple(...)`"));
-                }
+                other => return Err(not_a_colour(&other, node.span)),
             },
         };
         let family = &names.item_families[reference.family];
@@ -210,18 +216,6 @@ impl Lowering {
     }
 }
 
-/// A number, a string, a boolean, or a tuple of those.
-#[inline]
-fn is_plain(value: &Value) -> bool {
-    match value {
-        Value::Tuple(parts, bulk) => bulk.size < 1 << 16 && parts.iter().all(is_plain),
-        _ => matches!(
-            value.kind(),
-            Kind::Number | Kind::Text | Kind::Bool | Kind::Tuple
-        ),
-    }
-}
-
 /// False if the value is not plain.
 #[inline]
 fn splice(value: &Value, flat: &mut Vec<Value>) -> bool {
@@ -231,6 +225,21 @@ fn splice(value: &Value, flat: &mut Vec<Value>) -> bool {
         None => flat.push(value.clone()),
     }
     true
+}
+
+#[cold]
+fn not_a_colour(value: &Value, span: Span) -> Diagnostic {
+    let help = match value.kind() {
+        Kind::None => {
+            "leave the entry out with `where x != none`, or drop the `=` to use the item with no colour"
+        }
+        Kind::List => "make a list a tuple with `tuple(...)`",
+        Kind::Map => "use one of its fields, as in `p.name`",
+        Kind::Tuple => "a tuple is a colour only if each of its parts is one",
+        _ => "use one of its cells, as in `g[p]`",
+    };
+    let message = "a colour is a number, a string, a boolean or a tuple";
+    value.blamed("wrong-kind", message, span).help(help)
 }
 
 #[cold]

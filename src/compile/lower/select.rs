@@ -1,9 +1,9 @@
 //! Finds the options that a `given`, a `forbid` or a claim names.
 
-use super::index::Index;
 use crate::compile::program::Selection;
-use crate::eval::{Evaluated, Machine};
+use crate::eval::{Evaluated, Index, Machine};
 use crate::matrix::OptionId;
+use crate::model::family::Family;
 use crate::model::names::SpecNames;
 use crate::source::{Diagnostic, Span};
 use crate::value::Value;
@@ -16,54 +16,69 @@ pub enum Need {
     Some,
 }
 
-/// `found` gets each option with its REF and the values of its index.
+/// Options with no index can be named only if there is one of them.
+#[inline]
+pub fn refuse_ambiguous(family: &Family, span: Span) -> Evaluated<()> {
+    let Some((0, head)) = family.arity.filter(|_| family.len() > 1) else {
+        return Ok(());
+    };
+    let name = &family.name;
+    let message = format!("`{name}` is the name of {} options", family.len());
+    Err(Diagnostic::error("ambiguous-option", message)
+        .label(span, "which one?")
+        .label(head, "declared with no index")
+        .help(format!(
+            "give them an index, as in `option {name}[k] for k in ...`"
+        )))
+}
+
+/// `found` gets each option with its REF and the values of its index. `owner` is the statement.
 pub fn select(
     machine: &mut Machine,
     names: &SpecNames,
     selection: &Selection,
     need: Need,
+    owner: &str,
     mut found: impl FnMut(OptionId, Span, &[Value]),
 ) -> Evaluated<()> {
-    let (mut index, mut count) = (Index::default(), 0);
-    machine.each(&selection.clauses, |machine| {
+    let mut index = Index::default();
+    let mut matches = Vec::new();
+    let mut count = 0;
+    machine.each(&selection.clauses, owner, |machine| {
         for reference in &selection.references {
-            let (family, span) = (&names.option_families[reference.family], reference.span);
-            if family.width() == 0 && family.len() > 1 {
-                let error = Diagnostic::error(
-                    "ambiguous-option",
-                    format!("`{}` is the name of {} options", family.name, family.len()),
-                );
-                let error = family
-                    .arity
-                    .iter()
-                    .fold(error.label(span, "which one?"), |error, (_, head)| {
-                        error.label(*head, "declared with no index")
-                    });
-                return Err(error.help(format!(
-                    "give them an index, as in `option {}[k] for k in ...`",
-                    family.name
-                )));
-            }
-            let (before, mut first_missing) = (count, None);
+            let family = &names.option_families[reference.family];
+            let span = reference.span;
+            refuse_ambiguous(family, span)?;
+            let before = count;
+            let mut first_missing = None;
             index.expand(machine, reference, |machine, index| {
-                match index.find(family, &names.index_atoms) {
-                    Some(_) if count == machine.limits.options => {
-                        return Err(super::too_many(
-                            "named options",
-                            count,
-                            &selection.clauses,
-                            span,
-                        ));
-                    }
-                    Some(option) => {
-                        count += 1;
-                        found(option, span, &index.values);
-                    }
-                    None if need == Need::Each => {
-                        return Err(index.missing("option", family, &names.index_atoms, span));
-                    }
-                    None => _ = first_missing.get_or_insert_with(|| index.values.clone()),
+                matches.clear();
+                if reference.has_wildcard {
+                    let named = machine.options.family(reference.family);
+                    named.matching(index, span, &mut matches)?;
+                    machine.spend(matches.len(), span)?;
+                } else if let Some(option) = index.find(family, &names.index_atoms) {
+                    matches.push(option);
                 }
+                count += matches.len();
+                if count > machine.limits.options {
+                    let most = machine.limits.options;
+                    return Err(super::too_many(
+                        "named options",
+                        most,
+                        &selection.clauses,
+                        span,
+                    ));
+                }
+                if matches.is_empty() && need == Need::Each {
+                    return Err(index.missing("option", family, &names.index_atoms, span));
+                }
+                if matches.is_empty() && first_missing.is_none() {
+                    first_missing = Some(index.values.clone());
+                }
+                matches
+                    .iter()
+                    .for_each(|&option| found(option, span, &index.values));
                 Ok(())
             })?;
             if let Some(values) = first_missing.filter(|_| count == before) {

@@ -11,7 +11,8 @@ pub fn warn_of_suspects(model: &mut Model) {
     let Some(names) = model.spec_names() else {
         return;
     };
-    let (matrix, mut warnings) = (&model.problem.matrix, Vec::new());
+    let matrix = &model.problem.matrix;
+    let mut warnings = Vec::new();
     let given = FxHashSet::from_iter(&model.problem.given);
     let when = |warning: Diagnostic, option| {
         let vars = Vec::from_iter(
@@ -31,11 +32,11 @@ pub fn warn_of_suspects(model: &mut Model) {
         .iter()
         .skip(1)
         .map(|batch| batch.first_option)
-        .chain([matrix.option_count() as OptionId]);
+        .chain([names.own_options as OptionId]);
     let mut seen = FxHashMap::<u64, OptionId>::default();
     for (batch, end) in names.batches.iter().zip(ends) {
         let mut idle = (batch.first_option..end)
-            .filter(|option| !matrix.has_primary_item(*option) && !given.contains(option));
+            .filter(|option| model.is_idle(*option) && !given.contains(option));
         if let Some(first) = idle.next() {
             let message = match idle.count() {
                 0 => format!(
@@ -48,7 +49,7 @@ pub fn warn_of_suspects(model: &mut Model) {
                     plural(more as u64, "other option")
                 ),
             };
-            let help = "add a primary item (one that is `at most 1` leaves the choice free), or leave it out with `where`";
+            let help = "add a primary item, or leave it out with `where`; with no braces it is a switch, which may be chosen or not";
             warnings.push(
                 when(Diagnostic::warning("no-primary-item", message), first)
                     .label(batch.span, "declared here")
@@ -57,6 +58,7 @@ pub fn warn_of_suspects(model: &mut Model) {
         }
         let sorted = |option| {
             let mut entries: Vec<Entry> = matrix.entries(option).collect();
+            entries.retain(|entry| names.is_own_item(entry.item));
             entries.sort_unstable();
             entries
         };

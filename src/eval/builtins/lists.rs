@@ -61,6 +61,19 @@ pub fn len(call: &mut Call) -> Evaluated {
     Ok(Value::int(len as i64))
 }
 
+pub fn count(call: &mut Call) -> Evaluated {
+    let mut count = 0;
+    for element in call.elements(0)?.iter() {
+        let Value::Bool(holds) = element else {
+            let help =
+                "`len` counts all of a list, and `count(x == y for x in xs)` those that match";
+            return Err(call.refuse("conditions", &element, 0).help(help));
+        };
+        count += i64::from(holds);
+    }
+    Ok(count.into())
+}
+
 fn any_is(call: &mut Call, sought: bool) -> Evaluated<bool> {
     call.elements(0)?
         .iter()

@@ -46,6 +46,7 @@ static ALL: &[Builtin] = table! {
     lists::min as "min" ("list") 1..=ANY;
     lists::max as "max" ("list") 1..=ANY;
     lists::len as "len" ("list") 1..=1;
+    lists::count as "count" ("conditions") 1..=1;
     lists::any as "any" ("list") 1..=1;
     lists::all as "all" ("list") 1..=1;
     lists::sorted as "sorted" ("list") 1..=1;
@@ -116,7 +117,7 @@ pub fn foreign(name: &str, arguments: &[&str]) -> Option<String> {
         ("set", _) => format!("unique({all})"),
         ("sqrt", _) => format!("isqrt({all})"),
         ("pow", [base, exponent]) => format!("{base} ** {exponent}"),
-        ("length" | "size" | "count", _) => format!("len({all})"),
+        ("length" | "size", _) => format!("len({all})"),
         ("items", _) => format!("pairs({all})"),
         ("neighbors", _) => format!("neighbours({all})"),
         ("strip", _) => format!("trim({all})"),
@@ -167,7 +168,7 @@ impl<'a> Call<'a> {
                 "make text of a number with `str(...)`".into()
             }
             Kind::Bool if wanted.contains("number") => {
-                "to count, write `sum(1 for x in xs where ...)`".into()
+                "`count` gives the number of conditions that are true".into()
             }
             Kind::None => "leave `none` out first, as in `where x != none`".into(),
             _ => format!("write `{}`", self.builtin.usage),
