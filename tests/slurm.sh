@@ -72,4 +72,9 @@ done
 await sh -c "scontrol show job $job | grep Restarts=1"
 await test -s "$work/out/count"
 [[ $(cat "$work/out/count") == 95815104 ]]
-echo "Slurm: the exact count, with one shard killed and requeued"
+
+"$root/contrib/slurm/coverc-count" -c 2 2 "$work/wide" "$root/specs/queens.cover" --stats
+await test -s "$work/wide/count"
+[[ $(cat "$work/wide/count") == 92 ]]
+grep -qE '^threads +2$' "$work/wide/shard-1.log"
+echo "Slurm: the exact count, with one shard killed and requeued, and with two CPUs a shard"

@@ -111,3 +111,52 @@ fn each_record_is_judged() {
         .stdout_has("2 passed; 1 failed")
         .stderr_has("in record 2, at line 2 of <stdin>");
 }
+
+#[test]
+fn only_what_git_ignores_is_skipped() {
+    let coverc = Coverc::new()
+        .file(".gitignore", "specs/\n*.cover\n")
+        .file("repo/.gitignore", "build/\n")
+        .file("repo/.ignore", "a.cover\n")
+        .file("repo/specs/a.cover", "expect solvable")
+        .file("repo/build/forced.cover", "expect solvable")
+        .file("repo/build/broken.cover", "item");
+    let git = |args: &[&str]| {
+        let mut git = std::process::Command::new("git");
+        git.args(args)
+            .current_dir(coverc.path("repo"))
+            .env_remove("GIT_DIR")
+            .env_remove("GIT_INDEX_FILE");
+        git.output().is_ok_and(|output| output.status.success())
+    };
+    // Where there is no git, nothing is tracked.
+    let has_git = git(&["init"]) && git(&["add", "--force", "build/forced.cover"]);
+    std::fs::create_dir_all(coverc.path("repo/.git")).unwrap();
+    let passed = format!("{} passed", 1 + u8::from(has_git));
+    for path in ["repo", "."] {
+        coverc.run(&["check", path]).exits(0).stdout_has(&passed);
+    }
+    coverc
+        .run(&["check", "repo/specs"])
+        .exits(0)
+        .stdout_has("1 passed");
+}
+
+#[test]
+fn standard_input_serves_every_spec_that_has_the_param() {
+    let spec = "param n = 1\nitem a\noption o[k] for k in 1..n { a }\nexpect solutions == 3";
+    let coverc = Coverc::new()
+        .file("a.cover", spec)
+        .file("b.cover", spec)
+        .stdin("3\n");
+    for flag in ["--define=n=@-", "--each=n=-"] {
+        coverc
+            .run(&["check", ".", flag])
+            .exits(0)
+            .stdout_has("2 passed");
+    }
+    coverc
+        .run(&["check", "-", "-Dn=@-"])
+        .exits(2)
+        .stderr_has("stdin-twice");
+}

@@ -107,3 +107,73 @@ fn json_has_a_result_for_each_claim() {
     assert_eq!(statuses, ["failed", "passed", "passed", "error"]);
     assert_eq!(report["warnings"][0]["code"], "unused-name");
 }
+
+#[test]
+fn paths_are_plain_and_start_from_the_working_directory() {
+    let coverc = Coverc::new()
+        .file("specs/s.cover", "let _ = load(\"../data/d.json\")")
+        .file("data/d.json", "[1,");
+    let whole = coverc.path("specs/s.cover");
+    for spec in ["./specs/s.cover", whole.to_str().unwrap()] {
+        let check = |format| coverc.run(&["check", spec, "--format", format]).exits(2);
+        check("github").stdout_has("::error file=data/d.json,");
+        check("sarif").stdout_has("\"uri\": \"data/d.json\"");
+    }
+}
+
+#[test]
+fn sarif_is_capped_with_the_failures_kept_and_says_so() {
+    let idle = String::from_iter((0..25_010).map(|k| format!("let idle{k} = 1\n")));
+    let coverc = Coverc::new().stdin(format!("item a\noption o {{ a }}\n{idle}expect unsolvable"));
+    let log = coverc
+        .run(&["check", "-", "--format", "sarif"])
+        .exits(1)
+        .json();
+    let results = log["runs"][0]["results"].as_array().unwrap();
+    assert_eq!(results.len(), 25_000);
+    assert_eq!(results[0]["ruleId"], "failed-claim");
+    let last = results[24_999]["message"]["text"].as_str().unwrap();
+    assert!(last.contains("12 more are left out"), "{last}");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_action_splits_paths_and_flags_as_people_write_them() {
+    let action = std::fs::read_to_string(crate::run::repo_path("action.yml")).unwrap();
+    let (_, script) = action.rsplit_once("run: |\n").unwrap();
+    let script = format!("coverc() {{ shift 3; printf '%s|' \"$@\"; }}\n{script}");
+    let folder = Coverc::new()
+        .file("specs/a.cover", "")
+        .file("specs/b c.cover", "")
+        .file("my docs/d.md", "");
+    for (paths, args, expected) in [
+        ("specs docs\n", "", "--|specs|docs|"),
+        (
+            "specs/*.cover no*",
+            "",
+            "--|specs/a.cover|specs/b c.cover|no*|",
+        ),
+        ("my docs\n\nspecs\n", "", "--|my docs|specs|"),
+        ("'my docs' $(false)", "", "--|my docs|$(false)|"),
+        (
+            ".",
+            "-D who=\"Ann Lee\"\n-D 'x=*' $HOME",
+            "-D|who=Ann Lee|-D|x=*|$HOME|--|.|",
+        ),
+        (".", "-D who=O'Neil", "-D|who=O'Neil|--|.|"),
+    ] {
+        let mut bash = std::process::Command::new("bash");
+        bash.args(["-eo", "pipefail", "-c", &script])
+            .current_dir(folder.path("."));
+        let output = bash
+            .env("COVERC_PATHS", paths)
+            .env("COVERC_ARGS", args)
+            .output()
+            .unwrap();
+        assert_eq!(
+            String::from_utf8_lossy(&output.stdout),
+            expected,
+            "{output:?}"
+        );
+    }
+}
