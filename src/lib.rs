@@ -34,6 +34,7 @@
 //! Without it the library also builds for `wasm32-unknown-unknown`. There it has no files, no clock
 //! and one thread, until the caller supplies them.
 #![warn(missing_docs)]
+#![cfg_attr(test, allow(clippy::disallowed_methods, clippy::disallowed_types))]
 
 // The command line names the library as any other program would.
 extern crate self as coverc;

@@ -168,7 +168,6 @@ pub fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
 }
 
 #[cfg(test)]
-#[allow(clippy::disallowed_methods)]
 mod tests {
     use std::fs;
 
