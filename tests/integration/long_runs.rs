@@ -212,7 +212,7 @@ fn a_foreign_or_damaged_checkpoint_is_refused_and_untouched() {
             "damaged-file",
         ),
         (
-            good.replace("\"format\":1", "\"format\":2"),
+            good.replace("\"format\":1", "\"format\":99"),
             "-Dn=13",
             "newer-format",
         ),
@@ -234,9 +234,10 @@ fn a_foreign_or_damaged_checkpoint_is_refused_and_untouched() {
 #[test]
 fn a_save_that_fails_leaves_the_last_good_checkpoint() {
     let good = std::fs::read(repo_path("tests/fixtures/format-1/queens-13.checkpoint")).unwrap();
-    let coverc = with(&["queens"])
-        .file("saved", &good)
-        .file("saved.draft/in-the-way", "");
+    let coverc = with(&["queens"]).file("saved", &good);
+    let mut permissions = coverc.path("saved").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(coverc.path("saved"), permissions).unwrap();
     coverc
         .run(&["count", "queens", "-Dn=13", "--checkpoint", "saved"])
         .exits(0)
@@ -267,4 +268,37 @@ fn stored_files_of_format_1_still_open() {
         .run(&["merge", &path("best.json")])
         .exits(0)
         .stdout_has("cost 4.95, proved best");
+}
+
+#[test]
+fn stored_files_of_format_2_still_open() {
+    let path = |name| format!("tests/fixtures/format-2/{name}");
+    let saved = std::fs::read(repo_path(&path("queens-13.checkpoint"))).unwrap();
+    with(&["queens"])
+        .file("saved", saved)
+        .run(&["count", "queens", "-Dn=13", "--checkpoint", "saved"])
+        .prints("73712\n");
+    let merged = Coverc::new().run(&["merge", &path("count-1.json"), &path("count-2.json")]);
+    assert_eq!(merged.exits(0).prints("92\n").stderr, "");
+    Coverc::new()
+        .run(&["merge", &path("list.json"), "--format", "line"])
+        .prints("o[\"Łukasz\"]\no[\"Ann\"]\n");
+    Coverc::new()
+        .run(&["merge", &path("best.json")])
+        .stdout_has("cost 4.95, proved best");
+}
+
+#[test]
+fn a_checkpoint_that_format_1_overcounted_is_counted_again() {
+    let spec = "goal irredundant\nitem a, b\noption x[i] for i in 1..2 { a }\noption y[i] for i in 1..3 { b }";
+    let saved =
+        std::fs::read_to_string(repo_path("tests/fixtures/format-1/overcounted.checkpoint"))
+            .unwrap();
+    let coverc = Coverc::new().file("s.cover", spec).file("saved", saved);
+    for _ in 0..2 {
+        coverc
+            .run(&["count", "s.cover", "--checkpoint", "saved"])
+            .exits(0)
+            .prints("6\n");
+    }
 }

@@ -1,4 +1,5 @@
 //! Runs the `coverc` binary and the library as users do.
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod batches;
 mod check;
@@ -8,13 +9,16 @@ mod data;
 mod diagnostics;
 mod explain;
 mod exports;
+mod files;
 mod functions;
 mod grids;
 mod guides;
+mod library;
 mod limits;
 mod long_runs;
 mod matrices;
 mod output;
+mod paths;
 mod proofs;
 mod run;
 mod tables;

@@ -2,6 +2,8 @@
 
 use std::io::Read;
 
+use calamine::{Data, Reader, Xlsx};
+
 use crate::run::Coverc;
 
 const HOSTILE: &str = "item a[1..2]\noption o[n] for (k, n) in [(1, \"=1+1\"), (2, \"<東京>\u{1b}[2J\")] { a[k] } draw n at (n, \"x\")";
@@ -208,4 +210,78 @@ fn stats_name_the_vector_level_in_use() {
         .run(&["count", "specs/queens.cover", "--stats", "--cpu=portable"])
         .exits(0)
         .stderr_has("cpu        portable");
+}
+
+#[test]
+fn a_workbook_keeps_text_as_text_and_numbers_as_numbers() {
+    let rows =
+        r#"[("=1+1", 2.5), ("007", -3), (" 1/2 <&> _x0041_", 1), ("2027-03-04", 10 ** 17 + 1)]"#;
+    let spec =
+        format!("item a[0..3]\noption o[k] for (k, (text, n)) in enumerate({rows}) {{ a[k] }}");
+    let coverc = Coverc::new().file("s.cover", spec);
+    coverc.run(&["solve", "s.cover", "-o", "out.XLSX"]).exits(0);
+    let sheet = |name| {
+        let mut workbook: Xlsx<_> = calamine::open_workbook(coverc.path(name)).unwrap();
+        let sheet = workbook.worksheet_range_at(0).unwrap().unwrap();
+        Vec::from_iter(sheet.rows().map(<[Data]>::to_vec))
+    };
+    let text = |text: &str| Data::String(text.into());
+    let cells = Vec::from_iter(sheet("out.XLSX").iter().map(|row| row[2..4].to_vec()));
+    assert_eq!(
+        cells,
+        [
+            [text("text"), text("n")],
+            [text("=1+1"), Data::Float(2.5)],
+            [text("007"), Data::Float(-3.0)],
+            [text(" 1/2 <&> _x0041_"), Data::Float(1.0)],
+            [text("2027-03-04"), text("100000000000000001")],
+        ]
+    );
+    coverc
+        .run(&["count", "s.cover", "-o", "count.xlsx"])
+        .exits(0);
+    assert_eq!(sheet("count.xlsx"), [[text("count")], [Data::Float(1.0)]]);
+}
+
+#[test]
+fn text_is_not_written_under_the_name_of_another_kind_of_file() {
+    let coverc = Coverc::new().file("s.cover", "item a\noption o { a }");
+    for (command, name) in [
+        ("solve", "a.ods"),
+        ("solve", "a.png"),
+        ("compile", "a.xlsx"),
+        ("check", "a.xlsx"),
+    ] {
+        let output = coverc.run(&[command, "s.cover", "-o", name]);
+        output.exits(2).stderr_has("wrong-format");
+        assert!(!coverc.path(name).exists());
+    }
+}
+
+#[test]
+fn a_count_has_no_picture_even_when_it_is_merged() {
+    let coverc = Coverc::new().file("s.cover", "item a\noption o { a }");
+    coverc
+        .run(&["count", "s.cover", "--shard", "1/1", "-o", "part"])
+        .exits(0);
+    for args in [
+        ["count", "s.cover", "--format", "svg"],
+        ["merge", "part", "--format", "svg"],
+        ["merge", "part", "-o", "a.svg"],
+    ] {
+        coverc
+            .run(&args)
+            .exits(2)
+            .prints("")
+            .stderr_has("a count has no picture");
+    }
+}
+
+#[test]
+fn text_gives_a_decimal_beside_a_fraction() {
+    let coverc = Coverc::new().stdin("item a\noption o { a } cost 126744 / 611");
+    let output = coverc.run(&["solve", "-"]);
+    output.stdout_has("cost 126744/611 (about 207.437), proved best");
+    let answer = coverc.run(&["solve", "-", "--format", "json"]).json();
+    assert_eq!(answer["cost"], "126744/611");
 }
