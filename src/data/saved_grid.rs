@@ -2,7 +2,7 @@
 
 use super::grid::{self, FOLDED_LENGTHS, Piece};
 use super::sheet_grid::{in_export, is_bare_square};
-use super::{Loader, json, literal};
+use super::{Loader, decimal, json, literal};
 use crate::source::{Diagnostic, FileId, Limits, Span};
 use crate::value::{Evaluated, Grid, Value};
 
@@ -110,7 +110,7 @@ impl Loader<'_> {
             });
         }
         if let Some(grid) = in_program(whole, self.limits) {
-            return grid.map(Value::from);
+            return grid.map(|grid| without_points(&grid).unwrap_or(grid).into());
         }
         json.transpose()?;
         let read = among_remarks(&Vec::from_iter(whole.lines()));
@@ -119,7 +119,9 @@ impl Loader<'_> {
         }
         let is_odd = is_square && !read.as_ref().is_ok_and(is_bare_square);
         let grid = is_odd.then(|| in_export(whole)).flatten();
-        grid.map_or(read, Ok).map(Value::from)
+        let grid = grid.map_or(read, Ok)?;
+        let whole_numbers = is_square.then(|| without_points(&grid)).flatten();
+        Ok(whole_numbers.unwrap_or(grid).into())
     }
 
     fn grid_of_json(&self, value: &Value, param: &str) -> Option<Evaluated> {
@@ -265,10 +267,6 @@ fn in_program(whole: Piece, limits: &Limits) -> Option<Evaluated<Grid>> {
     }
     let cell = |text| match str::trim(text) {
         "None" | "null" | "nil" | "nan" | "NaN" => Value::None,
-        // numpy prints whole numbers as `5.` in an array of floats.
-        number if number.len() > 1 && number.trim_end_matches('.').parse::<i64>().is_ok() => {
-            whole.part(number.trim_end_matches('.')).cell()
-        }
         other => whole.part(other).cell(),
     };
     let rows = rows.into_iter().map(|row| grid::Row {
@@ -278,6 +276,20 @@ fn in_program(whole: Piece, limits: &Limits) -> Option<Evaluated<Grid>> {
     let rows = Vec::from_iter(rows);
     let is_grid = rows.len() > 1 || grid::is_square(rows[0].cells.len());
     is_grid.then(|| grid::fold_or_assemble(rows))
+}
+
+/// numpy and pandas write every whole number as `5.` or `5.0` once a table has blanks or floats.
+fn without_points(grid: &Grid) -> Option<Grid> {
+    let whole = |cell: &Value| match cell.as_str() {
+        None => Some(Value::None),
+        Some(text) if text.contains('.') => {
+            let number = decimal(text)?.as_int()?;
+            Some(Value::from(number.to_string()).at(cell.origin()))
+        }
+        Some(_) => None,
+    };
+    let cells = grid.cells().iter().map(whole).collect::<Option<_>>()?;
+    Some(Grid::new(grid.rows(), grid.cols(), cells))
 }
 
 /// The square that is left if a mark that every row has equally often is a wall, as `|` is.

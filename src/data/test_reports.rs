@@ -170,6 +170,9 @@ pub fn lcov(trace: Piece, limits: &Limits) -> Evaluated {
     if let Some((line, ..)) = record {
         return Err(refuse(line, "this record has no `end_of_record`", AGAIN));
     }
+    if tests.is_empty() {
+        return Err(refuse(trace, "this LCOV trace is empty", AGAIN));
+    }
     let lists = hits
         .into_iter()
         .map(|lines| Value::List(Arc::new(lines.into())));

@@ -59,6 +59,7 @@ fn a_damaged_file_is_refused_at_its_line() {
         ("lcov", "TN:a\nSF:f\nDA:1,1\n", "2:1"),
         ("lcov", "SF:f\nDA:1\nend_of_record\n", "2:1"),
         ("lcov", "TN:a\nDA:1,1\n", "2:1"),
+        ("lcov", "TN:\n", "1:1"),
         ("date", "31 June 2027", "1:1"),
     ] {
         refuse(&format!("{function}(load(\"f.txt\"))"), file)

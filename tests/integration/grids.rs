@@ -68,6 +68,7 @@ fn every_layout_gives_the_same_answer() {
             table(";", "").replace('\n', ";\n")
         ),
         table(", ", "0"),
+        table(",", "0").replace(',', ".0,").replace('\n', ".0\n") + ".0",
         table(" ", "-"),
         format!("| {} |", table(" | ", " ").replace('\n', " |\n| ")),
         format!("[[{}]]", table(", ", "0").replace('\n', "],\n [")),

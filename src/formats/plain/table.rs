@@ -224,7 +224,8 @@ impl<'a> Reader<'a> {
         let mut entries = Vec::new();
         for (item, cell) in (0..).zip(cells) {
             let Some(is_set) = flag(cell) else {
-                let help = "write 0 or 1; only the first row may hold headings, which all differ";
+                let help =
+                    "write 0 or 1, or remove the column if it is no item; headings must all differ";
                 return Err(self.error(cell, "this is neither 0 nor 1", help));
             };
             entries.extend(is_set.then(|| Entry::plain(item)));
