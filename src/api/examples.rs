@@ -11,11 +11,15 @@ macro_rules! bundle {
 
 const SPECS: &[(&str, &str)] = bundle![
     "calendar",
+    "ci-shards",
     "code-owners",
+    "codeowners-file",
     "colouring",
     "domination",
     "dominoes",
+    "hitori",
     "hitting-sets",
+    "kakuro",
     "killer",
     "knuth",
     "langford",
@@ -24,10 +28,14 @@ const SPECS: &[(&str, &str)] = bundle![
     "pentominoes",
     "queens",
     "rota",
+    "slitherlink",
     "soma",
     "sudoku",
+    "test-budget",
     "test-selection",
     "tetrahexes",
+    "thermo-sudoku",
+    "ward-rota",
     "word-square"
 ];
 
