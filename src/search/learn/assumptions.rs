@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::Solver;
 use super::literal::Lit;
 use super::propagate::Network;
+use super::symmetry::Symmetry;
 use super::trail::{ROOT, Reason};
 use crate::control::Work;
 use crate::matrix::{ItemId, Literal};
@@ -26,7 +27,7 @@ pub enum Assumption {
 #[derive(Default)]
 pub struct Assumptions {
     pub stated: Vec<Assumption>,
-    /// Beside `stated`, and then the negation of each switch that is left off.
+    /// Beside `stated`, and then those that leave switches off or break symmetry.
     pub lits: Vec<Lit>,
     /// How many of `lits` are on the trail.
     pub placed: usize,
@@ -35,22 +36,27 @@ pub struct Assumptions {
 impl Solver {
     /// Keeps the trail if the assumptions are those of the last run.
     pub(super) fn assume(&mut self, stated: &[Assumption]) {
-        if stated == self.assumptions.stated && !self.assumptions.lits.is_empty() {
-            return;
+        if stated != self.assumptions.stated {
+            self.symmetry = Symmetry::Unused;
+            self.assumptions.stated = stated.to_vec();
+            self.reassume();
         }
+    }
+
+    /// Goes back to the root, and works out the literals to assume from there.
+    pub(super) fn reassume(&mut self) {
         self.backtrack(ROOT);
-        let mut lits = Vec::from_iter(stated.iter().map(|&each| self.names.assumed(each)));
+        let stated = self.assumptions.stated.iter();
+        let mut lits = Vec::from_iter(stated.map(|&each| self.names.assumed(each)));
         let on = FxHashSet::from_iter(lits.iter().copied());
         // No constraint needs a switch to be on, so these never enter a core.
         let off = self.names.switches().filter(|switch| !on.contains(switch));
         lits.extend(off.map(|switch| !switch));
-        lits.push(Lit::TRUE);
+        if let Symmetry::Broken(breaking) = &self.symmetry {
+            lits.extend(breaking);
+        }
         self.network.ticks += lits.len() as Work;
-        self.assumptions = Assumptions {
-            stated: stated.to_vec(),
-            lits,
-            placed: 0,
-        };
+        self.assumptions.lits = lits;
     }
 
     /// The assumptions that imply `culprits`, with `refuted` if one was found to be false.
@@ -60,7 +66,9 @@ impl Solver {
         self.backtrack(ROOT);
         let pairs = self.assumptions.stated.iter().zip(&self.assumptions.lits);
         let core = pairs.filter(|(_, lit)| blamed.remove(lit));
-        core.map(|(&assumption, _)| assumption).collect()
+        let core = Vec::from_iter(core.map(|(&assumption, _)| assumption));
+        self.is_refuted |= core.is_empty();
+        core
     }
 }
 

@@ -27,6 +27,7 @@ mod propagator;
 mod reduce;
 mod restarts;
 mod search;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 mod trail;
@@ -52,6 +53,7 @@ use proof::Tracer;
 use propagate::Network;
 use restarts::Restarts;
 use search::Schedule;
+use symmetry::Symmetry;
 use trail::{ASSUMED, ROOT, Reason};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -88,6 +90,7 @@ pub struct Solver {
     phases: Phases,
     restarts: Restarts,
     schedule: Schedule,
+    symmetry: Symmetry,
     tracer: Tracer,
     /// Whether no cover is left, under any assumptions.
     is_refuted: bool,
@@ -100,7 +103,11 @@ impl Solver {
     /// Searches the problem's covers, redundant or not. Under a cost goal, they are those that are
     /// as good as `problem.optimum` and as each later [`bound_cost`](Self::bound_cost).
     pub fn new(problem: &Problem, setup: &Setup) -> Self {
-        Self::of(encode::encode(problem, setup, None), problem, setup)
+        let mut solver = Self::of(encode::encode(problem, setup, None), problem, setup);
+        if !setup.is_traced {
+            solver.symmetry = Symmetry::Unexamined(problem.clone());
+        }
+        solver
     }
 
     /// A solver for finding what a contradiction rests on. The problem's givens and forbids, its
@@ -133,11 +140,13 @@ impl Solver {
             phases: Phases::new(encoding.phases),
             restarts: Restarts::new(&setup.tuning),
             schedule: Schedule::default(),
+            symmetry: Symmetry::Unused,
             tracer: encoding.tracer,
             is_refuted: encoding.is_refuted,
             charged: 0,
             scratch: Vec::new(),
         };
+        solver.reassume();
         if let Some(optimum) = problem.optimum.filter(|_| problem.goal.has_cost()) {
             solver.bound_cost(optimum);
         }
@@ -150,6 +159,7 @@ impl Solver {
     pub fn run(&mut self, assumptions: &[Assumption], budget: &mut Budget) -> Outcome {
         self.assume(assumptions);
         while !budget.is_spent() {
+            self.break_symmetry_if_due(budget.control);
             let outcome = self.step();
             budget.charge((self.ticks() - self.charged) as usize);
             self.charged = self.ticks();
@@ -188,12 +198,14 @@ impl Solver {
         } else {
             self.add_at_root(clause);
         }
+        self.give_up_symmetry();
     }
 
     /// Keeps only the covers in which one of the literals holds.
     pub fn add_clause(&mut self, literals: impl IntoIterator<Item = Literal>) {
         let lits = literals.into_iter().map(|each| self.names.lit(each));
         self.add_at_root(lits.collect());
+        self.give_up_symmetry();
     }
 
     fn add_at_root(&mut self, mut lits: Vec<Lit>) {

@@ -43,6 +43,10 @@ impl Order {
         order
     }
 
+    pub fn score(&self, var: Var) -> f64 {
+        self.scores[var]
+    }
+
     #[inline]
     pub fn bump(&mut self, var: Var) {
         self.scores[var] += self.increment;

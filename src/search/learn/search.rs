@@ -141,9 +141,7 @@ impl Solver {
         let levels = conflicting.iter().map(|lit| trail.origin(lit.var()).level);
         let level = levels.max().unwrap_or(ROOT);
         if level <= ASSUMED {
-            let core = self.core(conflicting, None);
-            self.is_refuted = level == ROOT;
-            return Some(Outcome::Core(core));
+            return Some(Outcome::Core(self.core(conflicting, None)));
         }
         self.phases.offer(&trail.lits()[..trail.end_of(level - 1)]);
         self.backtrack(level);

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{Assumption, Outcome, Setup, Solver, Tuning};
+use super::{Assumption, Outcome, Setup, Solver, Symmetry, Tuning};
 use crate::control::{Budget, Control, Stop};
 use crate::matrix::{
     Connection, Entry, Fault, Goal, Item, ItemId, Link, Literal, MAX_TOTAL_COST, Matrix, OptionId,
@@ -196,6 +196,74 @@ fn tours(side: u32) -> Problem {
     }
     matrix.add_connection(connection);
     Problem::new(matrix, Goal::Any)
+}
+
+/// The colourings of a random graph. Each vertex has its own price for any colour but the first.
+fn colourings(seed: u64, vertices: u32, colours: u32, goal: Goal) -> Problem {
+    let mut rng = Rng::with_seed(seed);
+    let mut matrix = Matrix::default();
+    let mut rows = Vec::new();
+    for _ in 0..vertices {
+        let entry = Entry::plain(matrix.add_item(Item::EXACTLY_ONCE));
+        rows.extend((0..colours).map(|_| vec![entry]));
+    }
+    for _ in 0..vertices * (2 * colours - 1) / 2 {
+        let ends = rng.choose_multiple(0..vertices, 2);
+        for colour in 0..colours {
+            let entry = Entry::plain(matrix.add_item(Item::Secondary));
+            for end in &ends {
+                rows[(end * colours + colour) as usize].push(entry);
+            }
+        }
+    }
+    for alike in rows.chunks(colours as usize) {
+        let price = rng.i128(-3..=5);
+        for (colour, row) in alike.iter().enumerate() {
+            matrix.add_option(row.iter().copied(), if colour == 0 { 0 } else { price });
+        }
+    }
+    let forbidden = rng.choose_multiple(matrix.options(), (seed % 3 / 2) as usize);
+    Problem {
+        forbidden,
+        ..Problem::new(matrix, goal)
+    }
+}
+
+#[test]
+fn breaking_symmetry_loses_no_count_and_no_optimum() {
+    let mut broken = [0; 2];
+    for seed in 0..120 {
+        let problem = colourings(seed, 12, 3 + seed as u32 % 2, Goal::Any);
+        let plain = Setup {
+            is_traced: true,
+            ..Setup::default()
+        };
+        let expected = drain(&mut Solver::new(&problem, &plain), &[]);
+        let costs = expected
+            .iter()
+            .map(|cover| problem.matrix.total_cost(cover));
+        let optimum = costs.min();
+        for (goal, broken) in [Goal::Any, Goal::MinCost].into_iter().zip(&mut broken) {
+            let problem = Problem {
+                goal,
+                ..problem.clone()
+            };
+            let mut solver = Solver::new(&problem, &hurried(seed));
+            let mut cover = decide(&mut solver, &[]).ok();
+            let mut best = None;
+            while let Some(found) = cover.take_if(|_| goal.has_cost()) {
+                solver.bound_cost(*best.insert(problem.matrix.total_cost(&found)) - 1);
+                cover = decide(&mut solver, &[]).ok();
+            }
+            let symmetry = &solver.symmetry;
+            *broken += u32::from(matches!(symmetry, Symmetry::Broken(lits) if !lits.is_empty()));
+            match goal {
+                Goal::Any => assert_eq!(drain(&mut solver, &[]), expected, "seed {seed}"),
+                _ => assert_eq!(best, optimum, "seed {seed}"),
+            }
+        }
+    }
+    assert!(broken.iter().all(|&times| times > 10), "{broken:?}");
 }
 
 #[test]

@@ -15,6 +15,8 @@ pub struct Tuning {
     pub believable_percent: usize,
     /// Probing starts this late, so that easy problems do not pay for it.
     pub probing_delay: u64,
+    /// Symmetry is looked for after this much work for each entry of the matrix.
+    pub symmetry_delay_per_entry: u64,
     /// The nth reduction comes this times the square root of n after the one before.
     pub reduce_interval: u64,
     /// The share of the idle clauses that a reduction forgets.
@@ -36,6 +38,7 @@ impl Default for Tuning {
             diving_percent: 50,
             believable_percent: 75,
             probing_delay: 128,
+            symmetry_delay_per_entry: 500,
             reduce_interval: 300,
             forgotten_percent: 75,
             lasting_glue: 2,
@@ -56,6 +59,7 @@ impl Tuning {
             diving_percent: rng.u64(..90),
             believable_percent: 0,
             probing_delay: rng.u64(..3),
+            symmetry_delay_per_entry: 0,
             reduce_interval: rng.u64(1..6),
             forgotten_percent: 100,
             lasting_glue: rng.u16(0..2),
