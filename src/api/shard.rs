@@ -129,7 +129,7 @@ impl Shard {
 
     fn solutions(&self, limit: Option<u64>, settings: &search::Settings) -> Result<Found, Stop> {
         let problem = &self.model.0.problem;
-        let plan = Plan::new(problem, self.part.of, settings)?;
+        let plan = Plan::new(problem, self.part.of, limit, settings)?;
         if problem.goal.has_cost() && limit == Some(1) {
             return Ok(Found {
                 plan: plan_hash(&plan),

@@ -78,7 +78,8 @@ pub const EXPORT_FORMATS: Choices<ExportFormat> = Choices(&[
 #[rustfmt::skip]
 pub const ENGINES: Choices<Engine> = Choices(&[
     ("auto", Engine::Auto, "Chosen from the matrix"),
-    ("dlx",  Engine::Dlx,  "Dancing links"),
+    ("dlx", Engine::Dlx, "Dancing links"),
+    ("learn", Engine::Learn, "Search that learns from its conflicts"),
 ]);
 
 pub const CPUS: Choices<Cpu> = Choices(&[

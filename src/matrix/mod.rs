@@ -3,6 +3,8 @@
 mod connection;
 mod lists;
 mod problem;
+#[cfg(test)]
+mod tests;
 mod verify;
 
 pub use connection::{Connection, Link, Literal};

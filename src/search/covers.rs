@@ -1,4 +1,4 @@
-//! All the covers of a problem, whatever they cost: `enumerate` lists them and `count` counts them.
+//! All the covers of a problem, whatever they cost: `listing` lists them and `count` counts them.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use super::count::{self, Sampler};
 use super::presolve::presolved;
 use super::product::Product;
 use super::solutions::{Cover, Solutions, Visitor, hold, pick, positions};
-use super::{Settings, enumerate};
+use super::{Settings, listing};
 use crate::control::Stop;
 use crate::matrix::{Lists, Matrix, Problem};
 
@@ -62,7 +62,7 @@ impl Solutions for Covers {
         limit: Option<u64>,
         visit: &mut Visitor,
     ) -> Result<(), Stop> {
-        enumerate::list(&self.matrix, settings, limit, visit)
+        listing::list(&self.matrix, settings, limit, visit)
     }
 
     fn count(&self, settings: &Settings) -> Result<BigUint, Stop> {

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::solutions::{Best, Nothing, Solutions, Suffices, Visitor};
-use super::{Engine, Settings, covers, dlx, irredundant, optimise};
+use super::{Engine, Settings, covers, dlx, irredundant, learning, optimise};
 use crate::control::Stop;
 use crate::matrix::{Cost, Goal, Item, Matrix, OptionId, Problem};
 
@@ -21,16 +21,27 @@ pub struct Question(Problem);
 
 /// Finds a best cover. It may stop short of a proof once what it has `suffices`.
 pub fn optimise_until(problem: &Problem, settings: &Settings, suffices: &Suffices) -> Best {
-    match engine_for(problem, settings) {
+    let start = learning::near_start(problem, settings);
+    let mut best = match engine_for(problem, settings) {
         Engine::Dlx => dlx::optimise(problem, &settings.control),
-        Engine::Auto => optimise::best(problem, settings, suffices),
-    }
+        Engine::Auto => optimise::best(problem, start.as_deref(), settings, suffices),
+        Engine::Learn => match optimise::bound(problem, settings) {
+            Some(bound) => learning::optimise(problem, start.clone(), bound, settings, suffices),
+            None => Best::default(),
+        },
+    };
+    // Of two that cost the same, the one from the start changes less.
+    let covers = start.into_iter().chain(best.cover);
+    best.cover = covers.min_by_key(|cover| problem.goal.sign() * problem.matrix.total_cost(cover));
+    best
 }
 
+/// Only learning and dancing links know of connections, and only the latter beside redundancy.
 fn engine_for(problem: &Problem, settings: &Settings) -> Engine {
     match settings.engine {
-        Engine::Auto if !problem.matrix.connections().is_empty() => Engine::Dlx,
-        engine => engine,
+        engine if problem.matrix.connections().is_empty() => engine,
+        Engine::Auto | Engine::Learn if problem.goal != Goal::Irredundant => Engine::Learn,
+        _ => Engine::Dlx,
     }
 }
 
@@ -84,6 +95,7 @@ impl Question {
         let problem = &self.0;
         let product = match (engine_for(problem, settings), problem.goal) {
             (Engine::Dlx, _) => return Ok(dlx::solutions(problem.clone())),
+            (Engine::Learn, _) => return Ok(learning::solutions(problem.clone())),
             (Engine::Auto, Goal::Any) => covers::of(problem, settings)?,
             (Engine::Auto, Goal::Irredundant) => irredundant::of(problem, settings)?,
             (Engine::Auto, Goal::MinCost | Goal::MaxCost) => optimise::ties(problem, settings)?,
@@ -102,17 +114,29 @@ impl Question {
         visit: &mut Visitor,
     ) -> Result<(), Stop> {
         let mut wanted = limit.unwrap_or(u64::MAX);
-        if wanted == 0 {
+        let mut pass_on = |cover: &[OptionId]| {
+            wanted -= 1;
+            visit(cover)?;
+            match wanted {
+                0 => ControlFlow::Break(()),
+                _ => ControlFlow::Continue(()),
+            }
+        };
+        let may_start = self.0.goal != Goal::Irredundant;
+        let start = may_start
+            .then(|| learning::near_start(&self.0, settings))
+            .flatten();
+        if limit == Some(0)
+            || start
+                .as_ref()
+                .is_some_and(|cover| pass_on(cover).is_break())
+        {
             return Ok(());
         }
         self.solutions(settings)?
-            .list(settings, limit, &mut |cover| {
-                wanted -= 1;
-                visit(cover)?;
-                match wanted {
-                    0 => ControlFlow::Break(()),
-                    _ => ControlFlow::Continue(()),
-                }
+            .list(settings, limit, &mut |cover| match &start {
+                Some(start) if start == cover => ControlFlow::Continue(()),
+                _ => pass_on(cover),
             })
     }
 

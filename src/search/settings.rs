@@ -1,6 +1,10 @@
 //! How a search runs. Nothing here changes which covers are solutions.
 
+use std::sync::Arc;
+
+use super::learn;
 use crate::control::{Control, Work};
+use crate::matrix::Literal;
 
 /// How to search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,6 +15,8 @@ pub enum Engine {
     Auto,
     /// Dancing links.
     Dlx,
+    /// Search that learns from its conflicts.
+    Learn,
 }
 
 /// The widest vector instructions to use, where the processor has them.
@@ -38,6 +44,8 @@ pub struct Tuning {
     pub frontier: bool,
     pub symmetry: bool,
     pub restarts: bool,
+    pub learning: bool,
+    pub learner: learn::Tuning,
     /// The ways to find a good cover that prove nothing.
     pub heuristics: bool,
     pub forced_options: bool,
@@ -61,6 +69,8 @@ impl Tuning {
             frontier: is_on(),
             symmetry: is_on(),
             restarts: is_on(),
+            learning: is_on(),
+            learner: learn::Tuning::default(),
             heuristics: is_on(),
             forced_options: is_on(),
             dominated_options: is_on(),
@@ -82,6 +92,8 @@ pub struct Settings {
     pub cache_bytes: usize,
     /// A tree search times out after this much work. Unlike a deadline, that repeats exactly.
     pub patience: Work,
+    /// An earlier answer to search from. It need not be a cover, or name every option.
+    pub start: Arc<[Literal]>,
     pub control: Control,
 }
 
@@ -105,6 +117,7 @@ impl Default for Settings {
             seed: 0,
             cache_bytes: 2 << 30,
             patience: Work::MAX,
+            start: Arc::default(),
             control: Control::default(),
         }
     }

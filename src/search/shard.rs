@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
 
-use super::enumerate::{self, Task};
+use super::enumerate::{self, Forecast, Task};
 use super::presolve::{Reduction, components, presolved};
 use super::resumable::{CountState, Cube, component};
 use super::solutions::Cover;
@@ -28,6 +28,7 @@ const WORTH_A_PILOT: f64 = 5e7;
 const PILOT_SHARE: f64 = 0.02;
 const SHORTEST_PILOT: Work = 2 * MILLISECOND;
 const LONGEST_PILOT: Work = 500 * MILLISECOND;
+const LONGEST_PILOT_LIST: u64 = 1000;
 const PILOT_CACHE_BYTES: usize = 512 << 20;
 /// What the search for symmetry may take, and the size that it assumes for the count.
 const SYMMETRY_WORK: Work = 20 * MILLISECOND;
@@ -52,7 +53,7 @@ pub struct Plan {
 /// cannot be cut up, and may end in moments what no share of the tree would. `None` if the tree is
 /// small. Nothing that the user sets has a say, so every shard sees the same outcome.
 fn pilot(matrix: &Matrix, shards: usize, settings: &Settings) -> Option<Settings> {
-    let work = enumerate::forecast(matrix, settings).work;
+    let work = Forecast::of(matrix, settings).work();
     let patience = (PILOT_SHARE * work / shards as f64) as Work;
     (work > WORTH_A_PILOT).then(|| Settings {
         patience: patience.clamp(SHORTEST_PILOT, LONGEST_PILOT),
@@ -61,6 +62,17 @@ fn pilot(matrix: &Matrix, shards: usize, settings: &Settings) -> Option<Settings
         control: settings.control.clone(),
         ..Settings::default()
     })
+}
+
+/// Whether the pilot lists all that is wanted.
+fn is_short_list(question: &Question, limit: Option<u64>, pilot: &Settings) -> bool {
+    let mut covers = 0;
+    let most = limit.unwrap_or(u64::MAX).min(LONGEST_PILOT_LIST);
+    let listed = question.list(pilot, Some(most), &mut |_| {
+        covers += 1;
+        ControlFlow::Continue(())
+    });
+    listed.is_ok() && covers < LONGEST_PILOT_LIST
 }
 
 /// A shard for each task: the largest go first, each to the shard that has least.
@@ -101,8 +113,13 @@ impl Plan {
         Ok(Self { within, tasks })
     }
 
-    /// For listing, or for finding the best cover.
-    pub fn new(problem: &Problem, shards: usize, settings: &Settings) -> Result<Self, Stop> {
+    /// For listing up to `limit` solutions, or for finding the best cover.
+    pub fn new(
+        problem: &Problem,
+        shards: usize,
+        limit: Option<u64>,
+        settings: &Settings,
+    ) -> Result<Self, Stop> {
         let question = Question::with_optimum(problem, None);
         let problem = question.problem();
         let within = match question.is_pure_cover() {
@@ -113,7 +130,13 @@ impl Plan {
             return Ok(Self::default());
         };
         let mut tasks_each = TASKS_EACH;
-        if !question.is_pure_cover() {
+        if question.is_pure_cover() {
+            let pilot = pilot(&within.inner, shards, settings);
+            if pilot.is_some_and(|pilot| is_short_list(&question, limit, &pilot)) {
+                let tasks = vec![(Task::root(), 0)];
+                return Ok(Self { within, tasks });
+            }
+        } else {
             // A cut in a small component would leave each task the whole of the largest.
             let matrix = &within.inner;
             let largest = components(matrix.rows(), matrix.item_count(), settings).pop();
@@ -170,7 +193,7 @@ impl Plan {
                 )?
             }
         } else {
-            Self::new(problem, shard.of, settings)?
+            Self::new(problem, shard.of, None, settings)?
         };
         largest.is_whole = false;
         largest.pending = plan
@@ -212,7 +235,8 @@ impl Plan {
     ) -> Result<(), Stop> {
         let question = Question::with_optimum(problem, problem.optimum);
         let mut wanted = limit.unwrap_or(u64::MAX);
-        if question.is_enumerated(settings) {
+        let is_uncut = matches!(&self.tasks[..], [(only, _)] if only.is_root());
+        if question.is_enumerated(settings) && !is_uncut {
             let tasks = self.own(shard).collect();
             return enumerate::list_tasks(
                 &self.within.inner,

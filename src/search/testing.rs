@@ -5,8 +5,10 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 
 use super::settings::Tuning;
-use super::{Cpu, Settings, count, optimise};
-use crate::matrix::{Entry, Goal, Item, Matrix, OptionId, Problem, UNBOUNDED, Verifier};
+use super::{Cpu, Settings, count, learn, optimise};
+use crate::matrix::{
+    Connection, Entry, Goal, Item, Link, Literal, Matrix, OptionId, Problem, UNBOUNDED, Verifier,
+};
 
 pub const GOALS: [Goal; 4] = [Goal::Any, Goal::MinCost, Goal::MaxCost, Goal::Irredundant];
 
@@ -67,6 +69,57 @@ pub fn random_problem(seed: u64, goal: Goal) -> Problem {
         taken: settled(),
         ..Problem::new(matrix, goal)
     }
+}
+
+pub fn random_literal(rng: &mut Rng, options: usize) -> Literal {
+    Literal {
+        option: rng.u32(..options as u32),
+        chosen: rng.bool(),
+    }
+}
+
+pub fn random_connection(rng: &mut Rng, options: usize) -> Connection {
+    let size = rng.u32(1..8);
+    let [open_nodes, open_links] = [(); 2].map(|()| [0, 5, 10][rng.usize(..3)]);
+    let when =
+        |rng: &mut Rng, tenths| (rng.u8(..10) < tenths).then(|| random_literal(rng, options));
+    let link = |rng: &mut Rng| Link {
+        ends: [rng.u32(..size), rng.u32(..size)],
+        when: when(rng, open_links),
+    };
+    Connection {
+        guard: when(rng, 3),
+        nodes: (0..size).map(|_| when(rng, open_nodes)).collect(),
+        links: (0..rng.u32(size..3 * size)).map(|_| link(rng)).collect(),
+    }
+}
+
+/// The same problem, with a random connection if it has any options.
+pub fn connected(mut problem: Problem, seed: u64) -> Problem {
+    let options = problem.matrix.option_count();
+    if options > 0 {
+        let connection = random_connection(&mut Rng::with_seed(seed), options);
+        std::sync::Arc::make_mut(&mut problem.matrix).add_connection(connection);
+    }
+    problem
+}
+
+/// Two or three small components, which are sometimes alike.
+pub fn side_by_side(seed: u64, goal: Goal) -> Problem {
+    let mut rng = Rng::with_seed(seed);
+    let mut matrix = Matrix::default();
+    let style = rng.u8(..4);
+    for _ in 0..rng.u8(2..4) {
+        let items = [(); 2].map(|()| matrix.add_item(random_item(&mut rng, style)));
+        let uses = [0..1, 1..2, 0..2, 0..2];
+        for uses in &uses[rng.usize(..2)..] {
+            matrix.add_option(
+                items[uses.clone()].iter().copied().map(Entry::plain),
+                rng.i128(1..3),
+            );
+        }
+    }
+    Problem::new(matrix, goal)
 }
 
 /// The goal's solutions, sorted, found by trying every subset of the options.
@@ -162,7 +215,10 @@ pub fn larger_problem(seed: u64, goal: Goal) -> Problem {
 pub fn random_settings(seed: u64) -> Settings {
     let mut rng = Rng::with_seed(!seed);
     Settings {
-        tuning: Tuning::new(rng.u8(..8) < 7, || rng.u8(..9) < 5),
+        tuning: Tuning {
+            learner: learn::Tuning::hurried(seed),
+            ..Tuning::new(rng.u8(..8) < 7, || rng.u8(..9) < 5)
+        },
         cpu: [Cpu::Portable, Cpu::Avx2, Cpu::Avx512][rng.usize(..3)],
         threads: [1, 1, 2, 3][rng.usize(..4)],
         seed,

@@ -13,7 +13,8 @@ use frontier::{Rival, Sweep, Swept};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::enumerate::{Dfs, Pool, Round, Tables, Task, guesses_in, rounds, work_per_guess};
+use super::enumerate::{Dfs, Pool, Round, Slice, Tables, Task, guesses_in, rounds, work_per_guess};
+use super::race::{Event, Learner, Standing};
 use super::refute::Refuter;
 use super::{Settings, symmetry};
 use crate::control::{MILLISECOND, Stop, Work};
@@ -29,6 +30,9 @@ const SHARE_FOR_SYMMETRY: f64 = 0.1;
 const MOST_FOR_SYMMETRY: f64 = 4e8;
 /// For each entry: the work that the search must have left for a sweep to be worth setting up.
 const LEFT_BEFORE_SWEEP: f64 = 2000.0;
+
+/// The learner keeps a clause for each cover that it has found.
+const MOST_LEARNT_COVERS: u64 = 1 << 21;
 
 /// A count in progress: the covers so far, and the tasks that hold the others.
 pub struct Partial {
@@ -52,6 +56,9 @@ struct Counter<'a> {
     may_fold: bool,
     may_sweep: bool,
     sweep: Option<Sweep>,
+    learner: Option<Learner<'a>>,
+    /// The search's work before it started again.
+    earlier_work: Work,
 }
 
 pub fn whole(matrix: &Matrix, settings: &Settings) -> Result<BigUint, Stop> {
@@ -86,12 +93,15 @@ pub fn resume(
         may_fold: is_whole && is_fresh && settings.tuning.symmetry,
         may_sweep: is_whole && settings.tuning.frontier,
         sweep: None,
+        learner: Learner::new(matrix, settings).filter(|_| is_whole),
+        earlier_work: 0,
     };
     let mut strategies = [
         Counter::search,
         Counter::refute,
         Counter::fold_symmetry,
         Counter::sweep,
+        Counter::learn,
     ];
     if settings.tuning.eager {
         strategies.rotate_left(1);
@@ -116,14 +126,19 @@ impl Counter<'_> {
     }
 
     fn search(&mut self, length: Work) -> Turn {
-        let round = self
-            .pool
-            .round(&mut self.dfs, self.settings, length, &mut |slice| {
-                self.count += u128::from(slice.count) * u128::from(slice.times);
-                self.settings.control.progress().solutions =
-                    self.count.to_f64().unwrap_or(f64::MAX);
-                ControlFlow::Continue(())
-            });
+        let mut add = |slice: &Slice| {
+            self.count += u128::from(slice.count) * u128::from(slice.times);
+            self.settings.control.progress().solutions = self.count.to_f64().unwrap_or(f64::MAX);
+        };
+        let round = match self.learner.as_mut().filter(|it| it.runs_beside()) {
+            Some(learner) => learner.run_beside(&mut self.pool, &mut self.dfs, length, &mut add),
+            None => self
+                .pool
+                .round(&mut self.dfs, self.settings, length, &mut |slice| {
+                    add(slice);
+                    ControlFlow::Continue(())
+                }),
+        };
         if round == Ok(Round::Finished) {
             return Ok(Some(std::mem::take(&mut self.count)));
         }
@@ -162,8 +177,33 @@ impl Counter<'_> {
                 self.work_left = guesses * work_per_guess(self.pool.work, self.pool.guesses);
             }
             self.count = BigUint::ZERO;
+            self.earlier_work = self.pool.work;
             self.pool = Pool::new(tasks, None);
         }
+        Ok(None)
+    }
+
+    /// Counts the covers one by one, which wins where they are few and hard to find.
+    fn learn(&mut self, _: Work) -> Turn {
+        let Some(learner) = &mut self.learner else {
+            return Ok(None);
+        };
+        let threads = self.settings.threads as f64;
+        learner.keep_pace(Standing {
+            work: (self.earlier_work + self.pool.work) as f64 / threads,
+            work_left: self.work_left / threads,
+            covers: self.count.to_f64().unwrap_or(f64::MAX),
+        });
+        learner.allow_work_done();
+        // The next search reports a stop, once it has saved the state.
+        while let Ok(Some(event)) = learner.next() {
+            if let Event::End = event {
+                self.settings.control.progress().engine = "learn";
+                return Ok(Some(learner.covers.into()));
+            }
+        }
+        self.learner
+            .take_if(|learner| learner.covers > MOST_LEARNT_COVERS);
         Ok(None)
     }
 

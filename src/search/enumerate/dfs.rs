@@ -115,6 +115,8 @@ impl<'a> Dfs<'a> {
             return Vec::new();
         }
         let mut at_node = task.item.is_none();
+        // Taking an option that was skipped is a guess, whether or not a cut came between.
+        slice.guesses += u64::from(at_node && matches!(task.last, Some(Decision::Take(_))));
         if !at_node {
             self.fork(task.item, settled);
         }

@@ -14,6 +14,8 @@ use crate::search::Settings;
 
 /// What a probe costs beyond the engine's own work.
 const WORK_PER_PROBE: Work = 200;
+/// A forecast probes for one part in so many of the work that it has seen.
+const PROBING_PARTS: Work = 5;
 /// The first guesses are the dearest, so a short search is taken to speed up: to this much work
 /// for a guess, and a share of all its work so far.
 const CHEAP_GUESS: f64 = 60.0;
@@ -49,22 +51,44 @@ pub fn work_per_guess(work: Work, guesses: u64) -> f64 {
     (work as f64 / guesses.max(1) as f64).min(CHEAP_GUESS + SHARE_OF_WORK * work as f64)
 }
 
-/// The likely size of a matrix's whole tree.
+/// The likely size of a whole tree. It is the same on every machine.
+#[derive(Clone, Copy, Default)]
 pub struct Forecast {
     pub guesses: f64,
-    pub work: f64,
+    /// As it was over the first guesses.
+    pub work_per_guess: f64,
 }
 
-/// Searches and probes for a moment. The result is the same on every machine.
-pub fn forecast(matrix: &Matrix, settings: &Settings) -> Forecast {
-    let tables = Tables::new(matrix);
-    let mut dfs = Dfs::new(&tables, settings);
-    let mut slice = Slice::new(MILLISECOND, None);
-    let is_finished = dfs.run(&Task::root(), &mut slice).is_empty();
-    let guesses = match is_finished {
-        true => slice.guesses as f64,
-        false => guesses_in([&Task::root()], &mut dfs, MILLISECOND, 0),
-    };
-    let work = guesses * work_per_guess(slice.work, slice.guesses);
-    Forecast { guesses, work }
+impl Forecast {
+    /// Searches for so long, and probes for a while.
+    pub fn new(tables: &Tables, fuel: Work, settings: &Settings) -> Self {
+        let mut dfs = Dfs::new(tables, settings);
+        let mut slice = Slice::new(fuel, None);
+        let is_finished = dfs.run(&Task::root(), &mut slice).is_empty();
+        let forecast = Self::after(slice.work, slice.guesses, &mut dfs);
+        match is_finished {
+            true => Self {
+                guesses: slice.guesses as f64,
+                ..forecast
+            },
+            false => forecast,
+        }
+    }
+
+    /// For a search that has just done so much on one thread.
+    pub fn after(work: Work, guesses: u64, dfs: &mut Dfs) -> Self {
+        Self {
+            guesses: guesses_in([&Task::root()], dfs, work / PROBING_PARTS, work),
+            work_per_guess: (work as f64 / guesses.max(1) as f64).max(1.0),
+        }
+    }
+
+    /// A moment's look at a matrix.
+    pub fn of(matrix: &Matrix, settings: &Settings) -> Self {
+        Self::new(&Tables::new(matrix), 2 * MILLISECOND, settings)
+    }
+
+    pub fn work(&self) -> f64 {
+        self.guesses * self.work_per_guess
+    }
 }

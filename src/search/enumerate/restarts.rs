@@ -65,13 +65,6 @@ impl<'a> Restarts<'a> {
         }
     }
 
-    /// The work allowed once the ordered search has made so many guesses in vain.
-    pub fn allowance(tables: &Tables, guesses: u64) -> Work {
-        let entries = tables.matrix.entry_count() as Work;
-        guesses.saturating_sub(2000 + 2 * tables.matrix.item_count() as u64)
-            * (10 + entries / 40).min(20_000)
-    }
-
     /// Goes on until its work in all reaches `allowance`.
     pub fn search(&mut self, allowance: Work, control: &Control) -> Outcome {
         while self.state.work < allowance

@@ -131,9 +131,11 @@ pub struct Slice {
     pub work: Work,
     /// Children entered at nodes that have several. Every engine counts these alike.
     pub guesses: u64,
-    pub guesses_to_first: Option<u64>,
+
     pub count: u64,
     pub covers: Lists,
+    /// Beside `covers`: the guesses before each.
+    pub found_at: Vec<u64>,
     /// As in the task that was searched.
     pub times: u64,
     pub place: usize,
@@ -158,13 +160,14 @@ impl Slice {
         self.guesses = 0;
         self.count = 0;
         self.covers.clear();
+        self.found_at.clear();
     }
 
     #[inline]
     pub fn found(&mut self, cover: impl IntoIterator<Item = OptionId>) {
         self.count += 1;
         if let Some(wanted) = self.wanted {
-            self.guesses_to_first.get_or_insert(self.guesses);
+            self.found_at.push(self.guesses);
             let before = self.covers.entry_count();
             self.covers.push(cover);
             self.work += (self.covers.entry_count() - before) as Work * WORK_TO_KEEP;

@@ -96,6 +96,14 @@ impl Encoding {
         (self.form.option_count() - 2 * self.users.len()) as OptionId
     }
 
+    /// Turns a cover of the matrix, in increasing order, into one of the form.
+    pub fn with_switches(&self, cover: Vec<OptionId>) -> Vec<OptionId> {
+        let is_off = |users: &[OptionId]| users.iter().all(|it| cover.binary_search(it).is_err());
+        let pairs = (self.first_switch()..).step_by(2).zip(&self.users);
+        let switches = Vec::from_iter(pairs.map(|(on, users)| on + OptionId::from(is_off(users))));
+        [cover, switches].concat()
+    }
+
     /// Turns a cover of the form into one of the matrix.
     pub fn without_switches(&self, mut cover: Vec<OptionId>) -> Vec<OptionId> {
         cover.retain(|&option| option < self.first_switch());

@@ -20,21 +20,30 @@ use std::sync::Arc;
 
 pub use ties::ties;
 
+use self::certificate::{Certificate, Scale};
 use self::portfolio::Portfolio;
 use self::reduce::{Keep, reduce};
+use self::relaxation::{Estimate, Relaxation};
 use super::Settings;
 use super::linear::{Domain, Encoding, LinearForm};
 use super::parallel::{in_parallel, threads_for};
 use super::presolve::{Reduction, components};
 use super::refute::Refuter;
 use super::solutions::{Best, Cover, Suffices};
-use crate::control::{MILLISECOND, Work};
-use crate::matrix::{Cost, Matrix, Problem};
+use crate::control::{Budget, MILLISECOND, Work};
+use crate::matrix::{Cost, Matrix, OptionId, Problem};
 
 /// The least that a round of one portfolio costs.
 const WORK_PER_ROUND: Work = 20_000;
+const PASSES_FOR_A_BOUND: Work = 2000;
 
-pub fn best(problem: &Problem, settings: &Settings, suffices: &Suffices) -> Best {
+/// `start` is a cover to search from.
+pub fn best(
+    problem: &Problem,
+    start: Option<&[OptionId]>,
+    settings: &Settings,
+    suffices: &Suffices,
+) -> Best {
     let Some(settled) = Reduction::new(problem) else {
         return Best::default();
     };
@@ -43,6 +52,7 @@ pub fn best(problem: &Problem, settings: &Settings, suffices: &Suffices) -> Best
         &settled.inner,
         problem.goal.sign(),
         settled_cost,
+        start.map(|cover| settled.project(cover)),
         settings,
         suffices,
     );
@@ -56,6 +66,7 @@ fn best_of(
     matrix: &Matrix,
     sign: Cost,
     settled_cost: Cost,
+    start: Option<Cover>,
     settings: &Settings,
     suffices: &Suffices,
 ) -> Best {
@@ -76,10 +87,22 @@ fn best_of(
     }
     let components = components(&form.items_of, form.item_count(), settings).into_iter();
     let parts = Vec::from_iter(components.map(|options| form.component(options).map(Arc::new)));
-    let start = |part: &Reduction<Arc<LinearForm>>| {
+    let open = |part: &Reduction<Arc<LinearForm>>| {
         Portfolio::new(part.inner.clone(), None, settings.seed, settings)
     };
-    let mut portfolios = Vec::from_iter(parts.iter().map(start));
+    let mut portfolios = Vec::from_iter(parts.iter().map(open));
+    if let Some(start) = start.map(|cover| rest.project(&encoding.with_switches(cover))) {
+        let mut is_chosen = vec![false; form.option_count()];
+        start
+            .iter()
+            .for_each(|&option| is_chosen[option as usize] = true);
+        for (part, portfolio) in parts.iter().zip(&mut portfolios) {
+            let chosen = (0..)
+                .zip(&part.options)
+                .filter(|it| is_chosen[*it.1 as usize]);
+            portfolio.start_from(chosen.map(|(option, _)| option).collect());
+        }
+    }
     let offset = encoding.form.total_cost(&rest.taken);
     let total = |cost: Cost| settled_cost + sign * (offset + cost);
     let bound = |portfolios: &[Portfolio]| total(portfolios.iter().map(Portfolio::bound).sum());
@@ -124,6 +147,19 @@ fn best_of(
         cover,
         stop,
     }
+}
+
+/// No cover is better than this, by the relaxation alone. `None` if there is plainly no cover.
+pub fn bound(problem: &Problem, settings: &Settings) -> Option<Cost> {
+    let settled = Reduction::new(problem)?;
+    let sign = problem.goal.sign();
+    let form = Encoding::new(&settled.inner, sign).form;
+    let mut budget = Budget::new(PASSES_FOR_A_BOUND * form.size() as Work, &settings.control);
+    let mut relaxation = Relaxation::new(&form, Estimate::new(&form), &mut budget);
+    relaxation.settle(&form, form.greatest_cost() as f64, &mut budget);
+    let prices = &relaxation.best_prices;
+    let bound = Certificate::new(&form, &Domain::new(&form), Scale::new(&form), prices).bound();
+    Some(problem.matrix.total_cost(&settled.taken) + sign * bound.max(form.least_cost()))
 }
 
 /// Gives a round to the portfolios that have had least, so that all get a cover early. False once

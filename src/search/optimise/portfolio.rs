@@ -51,8 +51,8 @@ pub struct Portfolio {
     rng: Rng,
     bound: Cost,
     pub nodes: u64,
-    /// `nodes` when the present workers started.
-    earlier_nodes: u64,
+    /// Those of the present branch and bound.
+    tree_nodes: u64,
     /// The ceiling and the value of the prices when options were last settled by them.
     settled_at: (Cost, f64),
 }
@@ -78,6 +78,7 @@ impl Portfolio {
             relaxation: Relaxation::new(&whole, Estimate::new(&whole), &mut budget),
             is_priced: false,
             best: None,
+            start: None,
             whole_ceiling: ceiling.unwrap_or(whole.greatest_cost()),
             undone: 0.0,
             work: budget.spent(),
@@ -91,7 +92,7 @@ impl Portfolio {
             members: Vec::new(),
             rng: Rng::with_seed(seed),
             nodes: 0,
-            earlier_nodes: 0,
+            tree_nodes: 0,
             settled_at: (Cost::MAX, f64::NAN),
         }
     }
@@ -127,6 +128,12 @@ impl Portfolio {
             board.best = Some(cover);
             board.whole_ceiling = board.scale.round_down(cost - 1);
         }
+    }
+
+    /// The reductions may have dropped some of its options, so it need not be a cover.
+    pub fn start_from(&mut self, start: Cover) {
+        self.offer(start.clone());
+        self.board.start = Some(start);
     }
 
     /// Notes that no cover is within the ceiling.
@@ -168,7 +175,7 @@ impl Portfolio {
             .into_iter()
             .map(member)
             .collect();
-        self.earlier_nodes = self.nodes;
+        self.tree_nodes = 0;
         self.board.undone = 0.0;
     }
 
@@ -236,6 +243,7 @@ impl Portfolio {
                 board.relaxation = relaxation;
             }
             self.nodes += findings.nodes;
+            self.tree_nodes += findings.undone.map_or(0, |_| findings.nodes);
             self.bound = findings
                 .bound
                 .map_or(self.bound, |it| self.bound.max(it + board.offset));
@@ -263,7 +271,7 @@ impl Portfolio {
         self.bound = self.bound.max(certificate.bound() + self.board.offset);
         budget.charge(4 * form.size());
         let forced = certificate.forced(&form, &domain, ceiling);
-        let is_deep = self.nodes - self.earlier_nodes > DEEP;
+        let is_deep = self.tree_nodes > DEEP;
         let enough = form.option_count()
             / if is_deep {
                 SETTLED_PARTS_WHEN_DEEP

@@ -44,7 +44,14 @@ pub fn ties(problem: &Problem, settings: &Settings) -> Result<Option<Product>, S
     };
     for options in others {
         let part = Reduction::of_components(matrix, options).inner;
-        let best = best_of(&part, goal.sign(), 0, &settings.unwatched(), &|_, _| false);
+        let best = best_of(
+            &part,
+            goal.sign(),
+            0,
+            None,
+            &settings.unwatched(),
+            &|_, _| false,
+        );
         let Some(own) = best.stop.map_or(Ok(best.bound), Err)? else {
             return Ok(None);
         };

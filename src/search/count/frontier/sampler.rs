@@ -12,8 +12,9 @@ use rustc_hash::FxHashMap;
 use super::automaton::{Automaton, Key, MOST_WORDS};
 use crate::control::{Control, Stop};
 use crate::matrix::Matrix;
+use crate::search::Settings;
+use crate::search::enumerate::Forecast;
 use crate::search::solutions::Cover;
-use crate::search::{Settings, enumerate};
 
 /// A state costs about as much as so many guesses of the listing that it saves.
 const GUESSES_PER_STATE: f64 = 100.0;
@@ -53,7 +54,7 @@ impl Sampler {
         else {
             return Ok(None);
         };
-        let guesses = enumerate::forecast(matrix, settings).guesses;
+        let guesses = Forecast::of(matrix, settings).guesses;
         let most_states = (guesses / GUESSES_PER_STATE).clamp(FEWEST_STATES, MOST_STATES) as usize;
         let Some(layers) = reachable(&automaton, most_states, &settings.control)? else {
             return Ok(None);

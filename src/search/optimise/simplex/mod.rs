@@ -6,6 +6,8 @@
 
 mod factors;
 mod pivot;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

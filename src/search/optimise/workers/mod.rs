@@ -6,6 +6,7 @@
 mod branch_and_bound;
 mod diving;
 mod enumeration;
+mod learning;
 mod neighbourhood;
 mod pricing;
 mod weighting;
@@ -61,6 +62,9 @@ pub fn team(board: &Blackboard, rng: &mut Rng, settings: &Settings) -> Vec<Box<d
         team.push(Box::new(diving::Diving(rng.fork())));
         team.push(Box::new(neighbourhood::Neighbourhoods::new(rng.u64(..))));
     }
+    if settings.tuning.learning && !is_covering {
+        team.push(Box::<learning::Learning>::default());
+    }
     team.push(Box::<branch_and_bound::BranchAndBound>::default());
     team
 }
@@ -78,6 +82,8 @@ pub struct Blackboard {
     pub is_priced: bool,
     /// A cover of `whole`.
     pub best: Option<Cover>,
+    /// Options of `whole` to search near until there is a cover.
+    pub start: Option<Cover>,
     /// Only covers of `whole` that cost no more are of interest.
     pub whole_ceiling: Cost,
     /// The share of the branch and bound that is still open, were every subtree alike.
@@ -99,9 +105,12 @@ impl Blackboard {
         self.whole_ceiling - self.offset
     }
 
-    /// Those options of the best cover that are in `form`.
-    fn best_within(&self) -> Cover {
-        self.rest.project(self.best.as_deref().unwrap_or_default())
+    /// The options of `form` to search near: those of the best cover, or else of the start.
+    fn guide(&self) -> Option<Cover> {
+        Some(
+            self.rest
+                .project(self.best.as_ref().or(self.start.as_ref())?),
+        )
     }
 
     /// Reports a cover of `form`.

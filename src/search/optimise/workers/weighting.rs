@@ -46,7 +46,7 @@ impl Worker for Weighting {
             LocalSearch::new(
                 board.form(),
                 &board.relaxation,
-                &board.best_within(),
+                &board.guide().unwrap_or_default(),
                 turn.seed,
             )
         });

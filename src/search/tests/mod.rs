@@ -1,19 +1,29 @@
 //! Every engine, CPU level, thread count and switch against brute force.
 
+mod long_runs;
+
 use std::ops::ControlFlow;
 
 use fastrand::Rng;
-use num_bigint::BigUint;
+
 use rustc_hash::FxHashMap;
 
-use super::resumable::CountState;
 use super::testing::{
-    GOALS, assert_solves, brute_force, larger_problem, listed, random_problem, random_settings,
-    sorted,
+    GOALS, assert_solves, brute_force, connected, larger_problem, listed, random_problem,
+    random_settings, side_by_side, sorted,
 };
 use super::{Batch, Cpu, Engine, Settings, count, optimise, sample};
 use crate::control::Stop;
-use crate::matrix::{Entry, Goal, Item, Matrix, Problem, Verifier};
+use crate::matrix::{Entry, Goal, Item, Literal, Matrix, Problem, Verifier};
+
+const ENGINES: [Engine; 3] = [Engine::Auto, Engine::Dlx, Engine::Learn];
+
+fn learning(seed: u64) -> Settings {
+    Settings {
+        engine: Engine::Learn,
+        ..random_settings(seed)
+    }
+}
 
 fn dancing_links() -> Settings {
     Settings {
@@ -25,9 +35,18 @@ fn dancing_links() -> Settings {
 #[test]
 fn every_engine_agrees_with_brute_force() {
     for (seed, goal) in (0..6000).zip(GOALS.into_iter().cycle()) {
-        let problem = random_problem(seed, goal);
+        let problem = match seed % 7 {
+            0 => connected(random_problem(seed, goal), seed),
+            1 => side_by_side(seed, goal),
+            _ => random_problem(seed, goal),
+        };
         let expected = brute_force(&problem);
-        for settings in [dancing_links(), Settings::default(), random_settings(seed)] {
+        for settings in [
+            dancing_links(),
+            learning(seed),
+            Settings::default(),
+            random_settings(seed),
+        ] {
             assert_solves(&problem, &settings, &expected, seed);
         }
     }
@@ -35,6 +54,7 @@ fn every_engine_agrees_with_brute_force() {
 
 #[test]
 fn every_switch_agrees_with_dancing_links_on_larger_problems() {
+    let mut compared = 0;
     for (seed, goal) in (0..1500).zip(
         [
             Goal::Any,
@@ -50,8 +70,13 @@ fn every_switch_agrees_with_dancing_links_on_larger_problems() {
         let expected = sorted(listed(&problem, &dancing_links(), Some(3000)));
         if expected.len() < 3000 {
             assert_solves(&problem, &random_settings(seed), &expected, seed);
+            if seed % 3 == 0 {
+                assert_solves(&problem, &learning(seed), &expected, seed);
+            }
+            compared += 1;
         }
     }
+    assert!(compared > 1000, "{compared}");
 }
 
 #[test]
@@ -75,8 +100,8 @@ fn threads_and_cpu_levels_keep_the_order() {
             )
         };
         let expected = answers(1, Cpu::Portable);
-        assert_eq!(answers(2, Cpu::Avx2), expected, "seed {seed}");
-        assert_eq!(answers(5, Cpu::Avx512), expected, "seed {seed}");
+        assert!(answers(2, Cpu::Avx2) == expected, "seed {seed}");
+        assert!(answers(5, Cpu::Avx512) == expected, "seed {seed}");
     }
 }
 
@@ -117,7 +142,7 @@ fn samples_are_uniform_and_repeatable() {
             .into_iter()
             .cycle(),
     ) {
-        let problem = random_problem(seed, goal);
+        let problem = [random_problem, side_by_side][usize::from(seed % 3 == 0)](seed, goal);
         let covers = brute_force(&problem);
         if !(3..=30).contains(&covers.len()) {
             continue;
@@ -197,36 +222,53 @@ fn a_stopped_search_claims_nothing() {
 }
 
 #[test]
-fn every_saved_state_of_a_count_ends_in_the_same_total() {
-    for seed in 0..150 {
-        let problem = larger_problem(seed, Goal::Any);
-        let settings = random_settings(seed);
-        let expected = listed(&problem, &dancing_links(), Some(3000)).len();
-        if expected == 3000 {
-            continue;
-        }
-        let mut states = vec![CountState::start(&problem, &settings).unwrap()];
-        states[0]
-            .clone()
-            .finish(&problem, &settings, &mut |state| states.push(state()))
-            .unwrap();
-        for (other, mut state) in (0..).zip(states) {
-            assert!(state.fits(&problem.matrix));
-            let engine = if other % 3 == 2 {
-                Engine::Dlx
-            } else {
-                Engine::Auto
+fn a_start_changes_no_answer_and_is_kept_if_it_is_one() {
+    let mut kept = 0;
+    for (seed, goal) in (0..1500).zip(GOALS.into_iter().cycle()) {
+        let problem = random_problem(seed, goal);
+        let expected = brute_force(&problem);
+        let mut rng = Rng::with_seed(seed);
+        let solution = rng.choice(&expected).filter(|_| seed % 3 > 0);
+        let literal = |option| Literal {
+            option,
+            chosen: solution.map_or(rng.bool(), |cover| cover.contains(&option)),
+        };
+        let settings = Settings {
+            engine: ENGINES[seed as usize % 5 % 3],
+            start: problem.matrix.options().map(literal).collect(),
+            ..random_settings(seed)
+        };
+        assert_solves(&problem, &settings, &expected, seed);
+        if solution.is_some() && goal != Goal::Irredundant {
+            let first = match goal {
+                Goal::Any => listed(&problem, &settings, Some(1)).pop(),
+                _ => optimise(&problem, &settings).cover,
             };
-            let settings = Settings {
-                engine,
-                ..random_settings(seed + other)
-            };
-            assert_eq!(
-                state.finish(&problem, &settings, &mut |_| {}),
-                Ok(BigUint::from(expected)),
-                "seed {seed}"
-            );
+            assert_eq!(first.as_ref(), solution, "seed {seed}");
+            kept += 1;
         }
+    }
+    assert!(kept > 100, "{kept}");
+}
+
+/// Each would take hours, or gigabytes, if covers were drawn by listing them.
+#[test]
+fn ties_and_long_chains_are_sampled_without_listing() {
+    for (goal, items, second_length) in [(Goal::MinCost, 60, 1), (Goal::Any, 20_000, 2)] {
+        let mut matrix = Matrix::default();
+        (0..items).for_each(|_| _ = matrix.add_item(Item::EXACTLY_ONCE));
+        for (first, length) in (0..items).flat_map(|first| [(first, 1), (first, second_length)]) {
+            matrix.add_option((first..items.min(first + length)).map(Entry::plain), 1);
+        }
+        let problem = Problem::new(matrix, goal);
+        let mut drawn = Vec::new();
+        let mut keep = |cover: &[u32]| {
+            assert_eq!(Verifier::default().verify(&problem, cover), Ok(()));
+            drawn.push(cover.to_vec());
+            ControlFlow::Continue(())
+        };
+        sample(&problem, &Settings::default(), 2, &mut keep).unwrap();
+        assert_ne!(drawn[0], drawn[1]);
     }
 }
 

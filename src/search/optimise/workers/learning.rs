@@ -1,0 +1,81 @@
+//! The learning engine, asked for a cover within the ceiling. When it finds that none is left,
+//! that is a proof.
+//!
+//! It finds the first cover where the constraints are hard to meet at all, and closes the gap where
+//! the relaxation is too weak for branch and bound, as it is for most logical rules.
+
+use super::{Blackboard, Findings, Turn, Worker};
+use crate::control::Work;
+use crate::matrix::{Cost, Goal, Problem};
+use crate::search::learn::{Outcome, Solver};
+use crate::search::learning;
+
+/// It waits until the others have done about what setting it up costs.
+const PASSES_BEFORE_START: Work = 300;
+/// A relaxation is weak if it falls short of the ceiling by this share.
+const WEAK: f64 = 0.1;
+/// With no cover, its share grows by one for each so much work.
+const WORK_PER_SHARE: f64 = 5e7;
+const GREATEST_SHARE: f64 = 20.0;
+const SHARE_WEAK: f64 = 4.0;
+const SHARE_STRONG: f64 = 0.3;
+const SHARE_BESIDE_PROOF: f64 = 0.05;
+
+#[derive(Default)]
+pub struct Learning {
+    solver: Option<Solver>,
+    /// The one that the solver has been told of.
+    ceiling: Option<Cost>,
+}
+
+impl Worker for Learning {
+    fn share(&self, board: &Blackboard, favour: f64) -> f64 {
+        let is_due =
+            board.is_eager || board.work > PASSES_BEFORE_START * board.form().size() as Work;
+        let ceiling = board.ceiling() as f64;
+        let scale = ceiling.abs().min((board.whole_ceiling as f64).abs());
+        let is_weak = board.has_prices() && ceiling - board.relaxation.value > WEAK * scale;
+        match board.best {
+            _ if !is_due => 0.0,
+            None if !board.is_nested => (board.work as f64 / WORK_PER_SHARE).min(GREATEST_SHARE),
+            _ if is_weak || board.is_eager => SHARE_WEAK + 2.0 * favour,
+            _ if board.is_early() => 0.0,
+            _ if board.is_proof_likely() => SHARE_BESIDE_PROOF,
+            _ => SHARE_STRONG + 2.0 * favour,
+        }
+    }
+
+    fn step(&mut self, board: &Blackboard, turn: &mut Turn) -> Findings {
+        let form = board.form();
+        let start = || {
+            learning::solver(
+                &Problem::new(form.to_matrix(), Goal::MinCost),
+                turn.settings,
+            )
+        };
+        let solver = self.solver.get_or_insert_with(start);
+        if self.ceiling.is_none_or(|known| board.ceiling() < known) {
+            solver.bound_cost(*self.ceiling.insert(board.ceiling()));
+            if let Some(guide) = board.guide() {
+                solver.prefer(&guide);
+            }
+        }
+        let before = solver.decisions();
+        let mut found = None;
+        let is_exhausted = loop {
+            match solver.run(&[], &mut turn.budget) {
+                Outcome::Unfinished => break false,
+                Outcome::Core(_) => break true,
+                Outcome::Cover(cover) => {
+                    solver.bound_cost(*self.ceiling.insert(form.total_cost(&cover) - 1));
+                    solver.prefer(found.insert(cover));
+                }
+            }
+        };
+        Findings {
+            is_exhausted,
+            nodes: solver.decisions() - before,
+            ..board.found(found)
+        }
+    }
+}
