@@ -111,7 +111,9 @@ impl<'a> Rows<'a> {
     /// Replaces `row` with the next row, which is empty for a blank line. False at the end.
     pub fn read(&mut self, row: &mut Vec<Field<'a>>) -> Result<bool, Flaw> {
         row.clear();
-        let start = self.at;
+        // Files that were joined keep their byte order marks.
+        let start = self.text.len() - self.text[self.at..].trim_start_matches('\u{FEFF}').len();
+        self.at = start;
         match self.text.as_bytes().get(start) {
             None => return Ok(false),
             Some(b'\n') => {
@@ -224,5 +226,6 @@ mod tests {
         assert_eq!(read("a,\"b\nc,d\n"), Err(2));
         assert_eq!(read("a,\"b\nc,\"d\"\n"), Err(2));
         assert_eq!(read("a,\""), Err(2));
+        assert_eq!(read("\u{FEFF}"), Ok(Vec::new()));
     }
 }

@@ -277,6 +277,13 @@ pub fn fields(line: Piece, separator: char) -> Vec<Value> {
     Cut::Fields(separator).cells(line)
 }
 
+/// The square that spaces alone cut, whose cells may be lists such as `1,2,4`.
+pub fn square_of_tokens(lines: &[Piece]) -> Option<Grid> {
+    let rows = Cut::Tokens.rows(lines);
+    let is_square = rows.len() > 1 && makes_square(&rows);
+    is_square.then(|| folded(rows.into_iter().flat_map(|row| row.cells).collect()))
+}
+
 /// How many cells a lone row has, where single characters are the cells if they can be.
 pub fn width(line: &str) -> usize {
     let line = Piece {

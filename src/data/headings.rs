@@ -49,17 +49,32 @@ pub fn find(sample: &[Sampled], text: &str) -> Found {
         };
     };
     let row = &sample[rival];
+    let is_apart = sample[rival + 1].after_gap;
+    let is_lone = filled(&row.fields) == 1 && usual > 1;
     // Such a row is more often a title than not, so it takes more to show otherwise.
-    let is_title_like = filled(&row.fields) == 1
+    let is_title_like = is_apart
+        || is_lone
         || row.is_label() && !row.is_all_labels()
-        || sample[rival + 1].after_gap;
+        || row.is_remark() && usual == 1
+        || row.cells().any(|cell| Shape::of(cell) == Shape::Figure);
+    // A column with no heading may hold anything, so a record is known by the others.
+    let is_named = |column| !row.cell(column).is_empty();
+    let likeness = match likeness_in(&sample[first], &sample[first + 1..], &is_named) {
+        Likeness::Record if !is_title_like => Likeness::Record,
+        _ => likeness,
+    };
     let is_headings = match likeness {
         Likeness::Headings => false,
-        Likeness::Unlike => row.is_all_labels(),
+        Likeness::Unlike => row.is_all_labels() && usual > 1,
         Likeness::Alike => !is_title_like,
+        Likeness::Record => !is_lone || usual == 2,
+    };
+    let is_doubtful = match likeness {
+        Likeness::Headings => false,
+        Likeness::Unlike => !is_title_like && usual > 1,
+        Likeness::Alike => !is_apart,
         Likeness::Record => true,
     };
-    let is_doubtful = likeness >= Likeness::Alike || likeness == Likeness::Unlike && !is_title_like;
     Found {
         row: if is_headings { rival } else { first },
         doubt: (is_doubtful && !is_headings).then_some(Doubt::Title(rival)),
@@ -81,17 +96,14 @@ fn usual_fill(sample: &[Sampled]) -> usize {
 /// The row above `first` that could best be the headings, if any could.
 fn rival(sample: &[Sampled], first: usize, usual: usize, text: &str) -> Option<usize> {
     let could_head = |row: &Sampled| {
-        let is_name = |field: &Field| {
-            field.text.split_whitespace().count() <= LONGEST_HEADING
-                && Shape::of(&field.text) != Shape::Figure
-        };
+        let words = |cell: &str| cell.split_whitespace().count();
         // The commas of a sentence have spaces after them, unlike those of the table.
         let is_sentence = row.is_spaced(text) && !sample[first].is_spaced(text);
         let is_wide = match filled(&row.fields) {
-            1 => usual == 2 && row.fields.len() > 1 && !row.fields[0].text.contains(' '),
+            1 if usual > 1 => words(row.cell(0)) == 1 || usual == 2 && row.fields.len() == 2,
             count => 2 * count >= usual,
         };
-        is_wide && !is_sentence && row.fields.iter().all(is_name)
+        is_wide && !is_sentence && row.cells().all(|cell| words(cell) <= LONGEST_HEADING)
     };
     let candidates = (0..first).filter(|&at| could_head(&sample[at]));
     candidates.min_by_key(|&at| {
@@ -149,11 +161,20 @@ enum Likeness {
 }
 
 fn likeness(row: &Sampled, below: &[Sampled]) -> Likeness {
+    likeness_in(row, below, &|_| true)
+}
+
+/// The same, judged by some of the columns.
+fn likeness_in(row: &Sampled, below: &[Sampled], counts: &dyn Fn(usize) -> bool) -> Likeness {
     let mut least = Likeness::Record;
     let mut has_value = false;
     // A table's headings may be repeated on each of its pages.
     let below = Vec::from_iter(below.iter().filter(|other| !other.cells().eq(row.cells())));
-    for (column, cell) in row.cells().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+    for (column, cell) in row
+        .cells()
+        .enumerate()
+        .filter(|(at, cell)| counts(*at) && !cell.is_empty())
+    {
         let others = below.iter().map(|other| other.cell(column));
         let others = others.filter(|other| !other.is_empty());
         let mut shapes = others.clone().map(Shape::of);
@@ -236,7 +257,7 @@ impl Sampled<'_> {
     }
 
     fn is_all_labels(&self) -> bool {
-        filled(&self.fields) > 1 && self.cells().all(|c| c.is_empty() || c.ends_with(':'))
+        self.cells().all(|c| c.is_empty() || c.ends_with(':'))
     }
 
     /// Whether a space follows its first separator.

@@ -196,17 +196,27 @@ fn nested(text: &str, most_tokens: usize) -> Result<Vec<Node<'_>>, Flaw<'_>> {
     }
 }
 
+/// What a flat list is, whose lines end in commas.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Flat {
+    /// Its lines are rows, or it is a square that can be folded.
+    Grid,
+    /// It might be one long row, and is refused.
+    Unknown,
+}
+
 /// The rows of a text that [`is_literal`].
-pub fn rows(text: &str, most_tokens: usize) -> Result<Vec<Row<'_>>, Flaw<'_>> {
+pub fn rows(text: &str, flat: Flat, most_tokens: usize) -> Result<Vec<Row<'_>>, Flaw<'_>> {
     let nodes = nested(text, most_tokens)?;
     let mut reader = Reader {
         text,
         rows: Vec::new(),
+        flat,
         shape: None,
     };
     reader.statements(&nodes)?;
     match (&reader.rows[..], reader.shape) {
-        ([_], Some(shape)) => flaw(
+        ([_], Some(shape)) if flat == Flat::Unknown => flaw(
             shape,
             "this may give the list a shape that its brackets lack",
         ),
@@ -217,6 +227,7 @@ pub fn rows(text: &str, most_tokens: usize) -> Result<Vec<Row<'_>>, Flaw<'_>> {
 struct Reader<'a> {
     text: &'a str,
     rows: Vec<Row<'a>>,
+    flat: Flat,
     /// A size that a declaration or an argument gives.
     shape: Option<&'a str>,
 }
@@ -323,7 +334,8 @@ impl<'a> Reader<'a> {
         }
         for (at, row) in rows.iter().enumerate() {
             let last = &row[row.len() - 1];
-            if last.text == "," && at + 1 < rows.len() && !is_string(row[0].text) {
+            let may_wrap = last.text == "," && at + 1 < rows.len() && !is_string(row[0].text);
+            if may_wrap && self.flat == Flat::Unknown {
                 return flaw(last.text, "this line may end a row, or wrap one");
             }
             let cells = row.iter().filter(|node| !node.is_divider());
@@ -356,7 +368,7 @@ mod tests {
     /// The rows between slashes, or the part that is refused.
     fn read(text: &str) -> Result<String, &str> {
         assert!(is_literal(text), "{text}");
-        let rows = rows(text, 1000).map_err(|flaw| flaw.part)?;
+        let rows = rows(text, Flat::Unknown, 1000).map_err(|flaw| flaw.part)?;
         Ok(Vec::from_iter(rows.iter().map(|row| row.cells.concat())).join("/"))
     }
 

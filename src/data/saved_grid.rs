@@ -57,7 +57,7 @@ pub fn is_frame(line: &str) -> bool {
 
 /// The first field of a line that is a whole grid by itself.
 pub fn folded_field(line: &str) -> Option<&str> {
-    let mut fields = line.split([' ', '\t', ',', ';', '"', ':', '|']);
+    let mut fields = line.split([' ', '\t', ',', ';', '"', '\'', ':', '|']);
     fields.find(|field| {
         field.len() >= FOLDED_LENGTHS[0] && FOLDED_LENGTHS.contains(&field.chars().count())
     })
@@ -113,12 +113,16 @@ impl Loader<'_> {
             return grid.map(|grid| without_points(&grid).unwrap_or(grid).into());
         }
         json.transpose()?;
-        let read = among_remarks(&Vec::from_iter(whole.lines()));
+        let lines = unquoted_lines(whole);
+        let read = among_remarks(&lines);
         if is_square && let Some(grid) = between_walls(whole, &read) {
             return Ok(grid.into());
         }
         let is_odd = is_square && !read.as_ref().is_ok_and(is_bare_square);
-        let grid = is_odd.then(|| in_export(whole)).flatten();
+        let other = || {
+            in_export(whole).or_else(|| grid::square_of_tokens(&lines).filter(|_| read.is_err()))
+        };
+        let grid = is_odd.then(other).flatten();
         let grid = grid.map_or(read, Ok)?;
         let whole_numbers = is_square.then(|| without_points(&grid)).flatten();
         Ok(whole_numbers.unwrap_or(grid).into())
@@ -251,10 +255,16 @@ fn in_program(whole: Piece, limits: &Limits) -> Option<Evaluated<Grid>> {
     {
         return None;
     }
-    let rows = match literal::rows(whole.text, limits.list_len) {
+    let rows = match literal::rows(whole.text, literal::Flat::Grid, limits.list_len) {
         Ok(rows) => rows,
         // Brackets may also be cells of a grid, or a part of its title.
-        Err(_) if !whole.text.contains(',') => return None,
+        Err(_)
+            if !["[[", "((", "{{", "= "]
+                .iter()
+                .any(|sign| whole.text.contains(sign)) =>
+        {
+            return None;
+        }
         Err(flaw) => {
             let error = Diagnostic::error("bad-data", flaw.message).help(literal::Flaw::HELP);
             return Some(Err(whole.part(flaw.part).blame(error, "here")));
@@ -276,6 +286,25 @@ fn in_program(whole: Piece, limits: &Limits) -> Option<Evaluated<Grid>> {
     let rows = Vec::from_iter(rows);
     let is_grid = rows.len() > 1 || grid::is_square(rows[0].cells.len());
     is_grid.then(|| grid::fold_or_assemble(rows))
+}
+
+/// The lines of a text, or of the string that it is: one in triple quotes, or one for each line.
+fn unquoted_lines(whole: Piece<'_>) -> Vec<Piece<'_>> {
+    for quotes in ["\"\"\"", "'''"] {
+        if let [_, inner, _] = Vec::from_iter(whole.text.split(quotes))[..] {
+            return whole.part(inner).lines().collect();
+        }
+    }
+    let lines = whole.lines().filter(|line| !line.text.trim().is_empty());
+    let strings = lines.map(|line| {
+        let quoted = line.text.trim().trim_end_matches(',');
+        let inner = quoted.strip_prefix('"')?.strip_suffix('"')?;
+        (inner.len() > 1 && !inner.contains('"')).then(|| line.part(inner))
+    });
+    let strings = strings
+        .collect::<Option<Vec<_>>>()
+        .filter(|rows| rows.len() > 1);
+    strings.unwrap_or_else(|| whole.lines().collect())
 }
 
 /// numpy and pandas write every whole number as `5.` or `5.0` once a table has blanks or floats.

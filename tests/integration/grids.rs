@@ -95,6 +95,10 @@ fn every_layout_gives_the_same_answer() {
         format!("A = [{}];", table(" ", "0").replace('\n', ";\n")),
         format!("[['{}']]", table("','", ".").replace('\n', "'],['")),
         format!("rows = [\n'{}',\n]", plain.replace('\n', "',\n'")),
+        format!("board = [\n{}\n]", table(", ", "0").replace('\n', ",\n")),
+        format!("puzzle = '{PUZZLE}'"),
+        format!("puzzle = \"\"\"\n{plain}\n\"\"\""),
+        format!("\"{}\"", plain.replace('\n', "\",\n\"")),
         ruled("", "!", "\n---!---!---\n"),
         ruled(" ", " ! ", "\n------+-------+------\n"),
         ruled(" ", " : ", "\n"),
@@ -159,7 +163,7 @@ fn an_alphabet_that_cannot_be_told_is_asked_for() {
 fn pencil_marks_are_refused_as_what_they_are() {
     let spaced = rows(PUZZLE, " ", " | ").join("\n");
     let nine_a_cell = PUZZLE.replace(|_| true, "12.4.....");
-    for marks in ["124", "{12}", "[12]"].map(|marks| spaced.replace('.', marks)) {
+    for marks in ["124", "{1,2}", "[12]", "1,2,4"].map(|marks| spaced.replace('.', marks)) {
         solve(&marks, &[]).exits(2).stderr_has("pencil marks");
     }
     solve(&nine_a_cell, &[]).exits(2).stderr_has("pencil marks");

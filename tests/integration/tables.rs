@@ -40,6 +40,10 @@ fn headings_that_look_like_a_title_lose_no_record() {
     has_records("name,day,\nAnn,mon,ok\n", "Ann").stderr_has("no-heading");
     has_records("name,day,\nAnn,mon,\nBob,tue,x\nCy,wed,y\n", "Ann Bob Cy");
     has_records("Rota,,\n\nname,hours,\n\nAnn,7,x\nBob,8,y\n", "Ann Bob");
+    has_records("name,hours,\nAnn,7,n/a\nBob,8,3\n", "Ann Bob");
+    has_records("Full name,\nAnn,3\nBob,4\n", "Ann Bob");
+    has_records("Name:\nAnn\nBob\n", "Ann Bob");
+    has_records("# of staff\n1\n2\n", "1 2");
     has_records("Full name\n\nAnn\n\nBob\n", "Ann Bob");
 }
 

@@ -33,7 +33,8 @@ fn cut(line: &str) -> Row<'_> {
         }
         false => text.starts_with(['0', '1']) && flag(text).is_none(),
     };
-    let cells = match ['\t', ';', ',']
+    let text = text.trim_matches('|');
+    let cells = match ['\t', ';', ',', '|']
         .into_iter()
         .find(|&mark| text.contains(mark))
     {
@@ -138,11 +139,20 @@ impl<'a> Reader<'a> {
     pub(super) fn table(&mut self) -> Evaluated<()> {
         if !literal::is_literal(self.text) {
             let lines = self.text.lines().map(uncommented);
-            let lines = lines.filter(|line| !line.trim_matches([',', ';', '\t', ' ']).is_empty());
+            // Rules, as under the headings of a Markdown table, are blank too.
+            let is_blank = |line: &&str| {
+                line.chars().all(|mark| ",;\t |".contains(mark))
+                    || line.contains("--") && line.chars().all(|mark| "-+:| ".contains(mark))
+            };
+            let lines = lines.filter(|line| !is_blank(line));
             let lines = Vec::from_iter(lines);
             return self.rows(lines.len(), &|at| cut(lines[at]));
         }
-        let rows = literal::rows(self.text, self.inputs.limits.entries);
+        let rows = literal::rows(
+            self.text,
+            literal::Flat::Unknown,
+            self.inputs.limits.entries,
+        );
         let rows = rows.map_err(|flaw| self.error(flaw.part, flaw.message, literal::Flaw::HELP))?;
         self.rows(rows.len(), &|at| match &rows[at] {
             Row { cells, .. } if cells.len() == 1 => cut(cells[0]),
@@ -163,7 +173,12 @@ impl<'a> Reader<'a> {
             // Headings lack one cell if they have no corner above the rows' names.
             let lacks_corner = own.cells.len() + 1 == width && may_have_names;
             let is_narrow = own.cells.len() < width && (own.cells.len() == 1 || !lacks_corner);
-            is_size(&own, width, height)
+            let is_label = own.cells.len() == 1
+                && own.text.starts_with(char::is_alphabetic)
+                && flag(own.text).is_none()
+                && own.text.chars().count() != width;
+            is_label && is_narrow
+                || is_size(&own, width, height)
                 || is_title(&own) && (is_narrow || own.cells.len() > width || is_headings(&next))
         };
         let first = (0..count.saturating_sub(1))
@@ -184,13 +199,13 @@ impl<'a> Reader<'a> {
             .clone()
             .map(|at| row(at).cells.first().copied().unwrap_or_default());
         let is_name = |cell: &str| cell.starts_with(char::is_alphabetic) && flag(cell).is_none();
-        let has_corner = has_headings && top.cells.len() == width;
-        let has_row_names = has_headings
-            && match top.cells[0] {
-                "" => true,
-                _ if !has_corner && are_numbered(names.clone()) => top.cells.len() + 1 == width,
-                _ => names.clone().all(is_name) && are_distinct(names),
-            };
+        let has_corner = !has_headings || top.cells.len() == width;
+        let has_row_names = match top.cells.first() {
+            Some(&"") => has_headings,
+            _ if !has_corner && are_numbered(names.clone()) => top.cells.len() + 1 == width,
+            _ if width < 2 || !has_headings && body.len() < 2 => false,
+            _ => names.clone().all(is_name) && are_distinct(names),
+        };
         let skipped = usize::from(has_row_names && (has_corner || top.cells[0].is_empty()));
         let headings = &top.cells[skipped..];
         self.within(headings.len(), self.inputs.limits.items, "items", top.text)?;
@@ -203,7 +218,9 @@ impl<'a> Reader<'a> {
         }
         for Row { text, mut cells } in body.map(row) {
             if has_row_names && !cells.is_empty() {
-                self.names.options.push(cells.remove(0).into());
+                self.names
+                    .options
+                    .push(cells.remove(0).trim_end_matches(':').into());
             }
             self.add_row(&cells, text, top.text)?;
         }
