@@ -170,6 +170,7 @@ fn likeness_in(row: &Sampled, below: &[Sampled], counts: &dyn Fn(usize) -> bool)
     let mut has_value = false;
     // A table's headings may be repeated on each of its pages.
     let below = Vec::from_iter(below.iter().filter(|other| !other.cells().eq(row.cells())));
+    let is_scale = row.counts_up() && below.first().is_some_and(|next| !next.counts_up());
     for (column, cell) in row
         .cells()
         .enumerate()
@@ -180,9 +181,8 @@ fn likeness_in(row: &Sampled, below: &[Sampled], counts: &dyn Fn(usize) -> bool)
         let mut shapes = others.clone().map(Shape::of);
         let shared = shapes.next().filter(|&one| shapes.all(|rest| rest == one));
         match (Shape::of(cell), shared) {
-            (Shape::Figure, Some(Shape::Figure)) => {
-                has_value |= !row.counts_up() || below[0].counts_up();
-            }
+            (Shape::Figure, Some(Shape::Figure)) if is_scale => least = least.min(Likeness::Unlike),
+            (Shape::Figure, Some(Shape::Figure)) => has_value = true,
             (_, Some(Shape::Figure)) => least = Likeness::Headings,
             (own, Some(shared)) if own != shared => least = least.min(Likeness::Unlike),
             _ => has_value |= others.clone().any(|other| other == cell),
@@ -239,7 +239,9 @@ impl Sampled<'_> {
     fn counts_up(&self) -> bool {
         let numbers = Vec::from_iter(self.cells().filter_map(|cell| cell.parse::<u32>().ok()));
         let steps_up = |pair: &[u32]| pair[1].checked_sub(pair[0]) == Some(1);
-        numbers.len() > 1 && numbers.windows(2).all(steps_up)
+        // Two small numbers may follow each other by chance.
+        let is_run = matches!(numbers[..], [1000.., _] | [_, _, _, ..]);
+        is_run && numbers.windows(2).all(steps_up)
     }
 
     fn is_full(&self, usual: usize) -> bool {
