@@ -64,17 +64,11 @@ fn exercise(model: &Model, choice: usize, inputs: &Inputs) {
         format: formats[choice % formats.len()],
         ..Layout::default()
     });
-    let solved = Solver::default().solve(
-        &model.problem,
-        &settings,
-        Wanted::First(2),
-        &mut |verdict, cover| {
-            printer
-                .solution(model, verdict, cover, &mut Page::default())
-                .unwrap_or_else(render);
-            std::ops::ControlFlow::Continue(())
-        },
-    );
+    let solved = Solver::default().answer(model, &settings, Wanted::First(2), &mut |found| {
+        let printed = printer.solution(model, &found, &mut Page::default());
+        printed.unwrap_or_else(render);
+        std::ops::ControlFlow::Continue(())
+    });
     match solved {
         Ok(outcome) if outcome.found == 0 && outcome.stop.is_none() => render(Failure::new(
             crate::query::explain::explain(model, &settings, Duration::from_millis(50)),

@@ -332,20 +332,17 @@ impl Answerer<'_> {
             return Ok(());
         };
         let mut printed = Ok(());
-        let outcome = self.solver.solve(
-            &model.problem,
-            self.search,
-            wanted,
-            &mut |verdict, cover| {
+        let outcome = self
+            .solver
+            .answer(model, self.search, wanted, &mut |found| {
                 let page = &mut desk.parcel.page;
-                printed = self.printer.solution(model, verdict, cover, page);
+                printed = self.printer.solution(model, &found, page);
                 match printed {
                     Ok(()) if page.text.len() > LARGEST_PARCEL => desk.deliver_now(),
                     Ok(()) => ControlFlow::Continue(()),
                     Err(_) => ControlFlow::Break(()),
                 }
-            },
-        )?;
+            })?;
         printed?;
         let Parcel { page, summary, .. } = &mut desk.parcel;
         self.printer.end(Some(model), &outcome, page);

@@ -12,8 +12,8 @@ use super::{
 };
 use crate::check::{self, Judge};
 use crate::formats::export;
-use crate::matrix::{ItemId, Problem};
-use crate::query::{Solver, proof};
+use crate::matrix::{ItemId, Literal, OptionId, Problem};
+use crate::query::{Solver, proof, refereed};
 use crate::source::printable;
 use crate::{model, report};
 
@@ -38,7 +38,11 @@ const TIME_TO_EXPLAIN: Duration = Duration::from_secs(3);
 /// # Ok::<(), coverc::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Model(pub(super) Arc<model::Model>);
+pub struct Model(
+    pub(super) Arc<model::Model>,
+    /// The options that its searches start from, in increasing order.
+    Option<Arc<[OptionId]>>,
+);
 
 // A model is never changed, so a panic cannot leave it half done.
 impl UnwindSafe for Model {}
@@ -101,10 +105,9 @@ impl Model {
         let call = settings.start(Some(self));
         let started = call.control.now();
         let is_list = wanted.is_several();
-        let outcome =
-            Solver::default().solve(&self.0.problem, &call, wanted, &mut |verdict, cover| {
-                visit(Solution::new(self, verdict, cover, is_list))
-            });
+        let outcome = Solver::default().answer(&self.0, &call, wanted, &mut |found| {
+            visit(Solution::new(self, found, is_list))
+        });
         Ok(Outcome {
             time_searched: call.control.now().saturating_sub(started),
             ..Outcome::new(self, outcome.map_err(Error::of)?, is_list)
@@ -118,11 +121,12 @@ impl Model {
             goal: Goal::Any,
             ..self.0.problem.clone()
         };
-        let outcome = Solver::default()
-            .solve(&problem, &call, Wanted::ONE, &mut |_, _| {
-                ControlFlow::Break(())
-            })
-            .map_err(Error::of)?;
+        let outcome = refereed(
+            &self.0,
+            &mut |view| Solver::default().solve(&problem, &call, Wanted::ONE, view),
+            &mut |_| ControlFlow::Break(()),
+        );
+        let outcome = outcome.map_err(Error::of)?;
         match outcome.stop {
             Some(stop) => Err(stop.into()),
             None => Ok(Outcome::new(self, outcome, false)),
@@ -152,7 +156,40 @@ impl Model {
 /// What it holds.
 impl Model {
     pub(super) fn new(model: model::Model) -> Self {
-        Self(model.into())
+        Self(model.into(), None)
+    }
+
+    /// The same model, whose searches start from a solution of this one or of another. Options are
+    /// matched by name, and need not make a cover. That changes no optimum and no count.
+    ///
+    /// ```
+    /// use coverc::{Settings, Spec};
+    ///
+    /// let (spec, settings) = (Spec::from_path("specs/rota.cover"), Settings::new());
+    /// let earlier = spec.compile()?.solve(&settings)?;
+    /// let again = spec.compile()?.starting_from(earlier.solution().unwrap());
+    /// assert_eq!(again.solve(&settings)?.cost(), earlier.cost());
+    /// # Ok::<(), coverc::Error>(())
+    /// ```
+    pub fn starting_from(&self, solution: &Solution) -> Self {
+        let start = report::start::carry_over(&self.0, &solution.model.0, &solution.found.options);
+        self.starting_with(start.options)
+    }
+
+    pub(super) fn starting_with(&self, options: Vec<OptionId>) -> Self {
+        Self(self.0.clone(), Some(options.into()))
+    }
+
+    /// Whether each of the spec's own options is in the start. Empty if there is none.
+    pub(super) fn start(&self) -> Vec<Literal> {
+        let Some(start) = &self.1 else {
+            return Vec::new();
+        };
+        let literal = |option| Literal {
+            option,
+            chosen: start.binary_search(&option).is_ok(),
+        };
+        (0..self.0.own_options() as OptionId).map(literal).collect()
     }
 
     /// What is legal in the spec, but suspect.
@@ -177,13 +214,13 @@ impl Model {
 
     /// The items, in the order of their declaration.
     pub fn items(&self) -> impl ExactSizeIterator<Item = Item> {
-        let count = self.0.problem.matrix.item_count() as ItemId;
+        let count = self.0.own_items() as ItemId;
         (0..count).map(|item| Item::new(&self.0, item))
     }
 
     /// The options, in the order of their declaration.
     pub fn options(&self) -> impl ExactSizeIterator<Item = Choice> {
-        let options = self.0.problem.matrix.options();
+        let options = 0..self.0.own_options() as OptionId;
         options.map(|option| Choice::new(&self.0, option))
     }
 
@@ -219,7 +256,7 @@ impl Model {
     }
 }
 
-/// The size of a matrix. [`Model::size`] has an example.
+/// The size of a matrix, with what its rules were lowered to. [`Model::size`] has an example.
 #[derive(Clone, Debug)]
 pub struct Size(Model);
 

@@ -62,7 +62,7 @@ impl<'a> Printer<'a> {
             }
         };
         printer
-            .solution(model, &solution.verdict, &solution.cover, &mut self.page)
+            .solution(model, &solution.found, &mut self.page)
             .map_err(Error::of)?;
         self.out.write_all(self.page.text.as_bytes())?;
         self.page.text.clear();

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::{Count, Error, Model, Number, Settings, Solution, Status, Stop};
+use super::{Count, Error, Model, Number, Score, Settings, Solution, Status, Stop};
 use crate::matrix::Cost;
 use crate::query::explain::{explain, explain_in_passing};
 use crate::query::proof;
@@ -32,12 +32,20 @@ pub struct Answer {
     cost: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
     bound: Option<Number>,
+    #[serde(skip)]
+    goals: Vec<Score>,
+    /// The same, for a spec with rules.
+    #[serde(rename = "goals", skip_serializing_if = "Option::is_none")]
+    written_goals: Option<Vec<Score>>,
     solutions: Vec<Solution>,
 }
 
 impl Answer {
     pub(super) fn new(outcome: &Outcome, solution: Option<Solution>) -> Self {
+        let has_rules = outcome.model.iter().any(|model| model.0.has_rules());
         Self {
+            goals: outcome.goals(),
+            written_goals: has_rules.then(|| outcome.goals()),
             status: outcome.status(),
             cost: outcome.cost(),
             bound: outcome.bound(),
@@ -63,6 +71,11 @@ impl Answer {
     /// Under a cost goal, no cover is better than this.
     pub fn bound(&self) -> Option<&Number> {
         self.bound.as_ref()
+    }
+
+    /// Each of the ranked goals. The cost and the bound are the first one's.
+    pub fn goals(&self) -> &[Score] {
+        &self.goals
     }
 }
 
@@ -110,6 +123,11 @@ impl Outcome {
     /// Under a cost goal, no cover is better than this.
     pub fn bound(&self) -> Option<Number> {
         amount(&self.model, self.inner.verdict.bound)
+    }
+
+    /// Each of the ranked goals, if there is a solution. The cost and the bound are the first one's.
+    pub fn goals(&self) -> Vec<Score> {
+        scores(&self.model, &self.inner.verdict)
     }
 
     /// Under a cost goal, a line such as "cost 12, not proved best (bound 11, gap 8.34%)".
@@ -216,6 +234,11 @@ impl Tally {
     pub fn cost(&self) -> Option<Number> {
         amount(&self.model, self.inner.verdict.cost)
     }
+
+    /// Each of the ranked goals, if there is a solution. The cost is the first one's.
+    pub fn goals(&self) -> Vec<Score> {
+        scores(&self.model, &self.inner.verdict)
+    }
 }
 
 /// The tally of a run that was stopped before its count began.
@@ -226,6 +249,12 @@ impl From<Stop> for Tally {
             inner: query::Tally::new(Err(stop), None),
         }
     }
+}
+
+fn scores(model: &Option<Model>, verdict: &query::Verdict) -> Vec<Score> {
+    model
+        .as_ref()
+        .map_or_else(Vec::new, |model| Score::all(&model.0, verdict))
 }
 
 fn amount(model: &Option<Model>, units: Option<Cost>) -> Option<Number> {

@@ -193,6 +193,7 @@ impl Settings {
             cpu: self.cpu,
             threads: self.thread_count(),
             seed: self.seed,
+            start: model.map(Model::start).unwrap_or_default().into(),
             // A table that doubles holds its old and new selves at once.
             cache_bytes: self.memory.map_or(usual.cache_bytes, |bytes| bytes / 2),
             control,
@@ -254,16 +255,16 @@ pub struct Progress {
 
 impl Progress {
     fn new(inner: &control::Progress, model: Option<&Model>) -> Self {
-        let amount = |units: Option<_>| Some(Number(model?.0.cost(units?)));
-        let range = inner.best.zip(inner.bound);
+        let [best, bound] = [inner.best, inner.bound].map(|units| Some(model?.0.cost(units?)));
+        let range = best.as_ref().zip(bound.as_ref());
         Self {
             engine: inner.engine,
             nodes: inner.nodes,
             found: inner.solutions,
             fraction: inner.fraction,
-            best: amount(inner.best),
-            bound: amount(inner.bound),
             gap: range.map(|(best, bound)| report::gap(best, bound)),
+            best: best.map(Number),
+            bound: bound.map(Number),
         }
     }
 }

@@ -8,7 +8,7 @@ use super::{
     Checkpoint, Error, Model, Outcome, Settings, Solution, Spec, Stop, Tally, Wanted, checkpoint,
 };
 use crate::matrix::{Cost, OptionId, Problem, Verifier};
-use crate::query::{self, Solver, Verdict, show_all};
+use crate::query::{self, Solver, Viewer, refereed, show_all};
 use crate::search::shard::Plan;
 use crate::search::{self, Best};
 use crate::source::Access;
@@ -118,7 +118,7 @@ impl Shard {
             optimum: state.optimum,
             answer: Answer::Count(count),
         });
-        Ok(self.result(found, problem.goal.has_cost()))
+        Ok(self.result(found, problem.goal.has_cost() || self.model.0.has_rules()))
     }
 
     /// Finds this part's solutions: all of them, or enough for the first `limit` of the whole.
@@ -235,7 +235,7 @@ impl Merged {
         Ok(Self { whole, model })
     }
 
-    /// The whole problem, unless the shards counted under a goal with no cost.
+    /// The whole problem, unless the shards counted a spec with no cost goal and no rules.
     pub fn model(&self) -> Option<&Model> {
         self.model.as_ref()
     }
@@ -272,31 +272,35 @@ impl Merged {
             ));
         };
         let is_list = wanted.is_several();
-        let mut view = |verdict: &Verdict, cover: &[OptionId]| {
-            visit(Solution::new(model, verdict, cover, is_list))
-        };
         let problem = Problem {
             optimum: self.whole.optimum,
             ..model.0.problem.clone()
         };
         let covers = self.whole.answer.covers();
-        let outcome = if matches!(self.whole.answer, Answer::Best(_)) {
-            let rank = |cover: &[OptionId]| problem.goal.sign() * problem.matrix.total_cost(cover);
-            let best = covers
-                .iter()
-                .min_by_key(|(place, cover)| (rank(cover), *place));
-            let best = Best {
-                cover: best.map(|(_, cover)| cover.clone()),
-                ..Best::default()
-            };
-            Solver::default().show_best(&problem, best, &mut view)
-        } else {
-            let replay = |visit: &mut search::Visitor| {
-                let _ = covers.iter().try_for_each(|(_, cover)| visit(cover));
-                Ok(())
-            };
-            show_all(&mut Verifier::default(), &problem, replay, &mut view)
+        let mut replay = |view: &mut Viewer| match self.whole.answer {
+            Answer::Best(_) => {
+                let rank =
+                    |cover: &[OptionId]| problem.goal.sign() * problem.matrix.total_cost(cover);
+                let best = covers
+                    .iter()
+                    .min_by_key(|(place, cover)| (rank(cover), *place));
+                let best = Best {
+                    cover: best.map(|(_, cover)| cover.clone()),
+                    ..Best::default()
+                };
+                Solver::default().show_best(&problem, best, view)
+            }
+            _ => {
+                let list = |visit: &mut search::Visitor| {
+                    let _ = covers.iter().try_for_each(|(_, cover)| visit(cover));
+                    Ok(())
+                };
+                show_all(&mut Verifier::default(), &problem, list, view)
+            }
         };
+        let outcome = refereed(&model.0, &mut replay, &mut |found| {
+            visit(Solution::new(model, found, is_list))
+        });
         Ok(Outcome::new(model, outcome.map_err(Error::of)?, is_list))
     }
 }

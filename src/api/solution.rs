@@ -6,10 +6,10 @@ use std::sync::OnceLock;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
-use super::{Error, Format, Model, Number, Printer, Value};
+use super::{Error, Format, Model, Number, Penalty, Printer, Value};
 use crate::matrix::{ItemId, OptionId};
 use crate::model;
-use crate::query::{Outcome, Verdict};
+use crate::query::{Found, Outcome};
 
 /// The chosen options of one cover, which has been verified.
 ///
@@ -27,8 +27,7 @@ use crate::query::{Outcome, Verdict};
 #[derive(Clone)]
 pub struct Solution {
     pub(super) model: Model,
-    pub(super) verdict: Verdict,
-    pub(super) cover: Vec<OptionId>,
+    pub(super) found: Found<'static>,
     /// Whether it was asked for as one of a list.
     pub(super) is_listed: bool,
     /// Names are looked up only if they are asked for.
@@ -36,16 +35,10 @@ pub struct Solution {
 }
 
 impl Solution {
-    pub(super) fn new(
-        model: &Model,
-        verdict: &Verdict,
-        cover: &[OptionId],
-        is_listed: bool,
-    ) -> Self {
+    pub(super) fn new(model: &Model, found: Found, is_listed: bool) -> Self {
         Self {
             model: model.clone(),
-            verdict: *verdict,
-            cover: cover.into(),
+            found: found.into_owned(),
             is_listed,
             options: OnceLock::new(),
         }
@@ -55,14 +48,25 @@ impl Solution {
     pub fn options(&self) -> &[Choice] {
         let choice = |&option| Choice::new(&self.model.0, option);
         self.options
-            .get_or_init(|| self.cover.iter().map(choice).collect())
+            .get_or_init(|| self.found.options.iter().map(choice).collect())
+    }
+
+    /// The penalties that it pays, largest first. [`Penalty`] has an example.
+    pub fn penalties(&self) -> Vec<Penalty> {
+        let penalties = self.found.penalties.iter();
+        Vec::from_iter(penalties.map(|penalty| Penalty::new(&self.model.0, penalty)))
+    }
+
+    /// Its options' costs and its penalties added up, whatever the goal.
+    pub fn cost(&self) -> Number {
+        Number(self.found.cost(&self.model.0))
     }
 
     /// What `coverc solve` would write for it: a picture, a table or a list.
     pub fn render(&self, format: Format) -> Result<Vec<u8>, Error> {
-        let alone = Self::new(&self.model, &self.verdict, &self.cover, false);
+        let alone = Self::new(&self.model, self.found.clone(), false);
         let outcome = Outcome {
-            verdict: self.verdict,
+            verdict: self.found.verdict,
             found: 1,
             stop: None,
         };
@@ -91,8 +95,12 @@ impl Debug for Solution {
 
 impl Serialize for Solution {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Solution", 1)?;
+        let has_rules = self.model.0.has_rules();
+        let mut fields = serializer.serialize_struct("Solution", 1 + usize::from(has_rules))?;
         fields.serialize_field("options", self.options())?;
+        if has_rules {
+            fields.serialize_field("penalties", &self.penalties())?;
+        }
         fields.end()
     }
 }
@@ -125,13 +133,15 @@ pub struct Choice {
     items: Vec<String>,
 }
 
-fn as_map<S: Serializer>(pairs: &[(String, Value)], serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn as_map<S: Serializer>(
+    pairs: &[(String, Value)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     serializer.collect_map(pairs.iter().map(|(name, value)| (name, value)))
 }
 
 impl Choice {
     pub(super) fn new(model: &model::Model, option: OptionId) -> Self {
-        let matrix = &model.problem.matrix;
         let name = model.option_name(option);
         let vars = model.option_vars(option).into_iter();
         let item_name = |&item| model.item_name(item).to_string();
@@ -141,8 +151,8 @@ impl Choice {
             name: name.family.into(),
             index: name.index.iter().map(Value::of).collect(),
             vars: Vec::from_iter(vars.map(|(name, value)| (name.into(), Value::of(&value)))),
-            cost: Number(model.cost(matrix.cost(option))),
-            items: matrix.items_of(option).iter().map(item_name).collect(),
+            cost: Number(model.option_cost(option)),
+            items: model.own_items_of(option).iter().map(item_name).collect(),
         }
     }
 

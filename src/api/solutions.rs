@@ -82,7 +82,7 @@ impl Search {
     fn run(&self, take: &mut dyn FnMut(Found) -> bool) {
         let mut visit = |solution: Solution| {
             // A cover that is only the best so far is not a solution.
-            let is_solution = solution.verdict.cost == solution.verdict.bound;
+            let is_solution = solution.found.verdict.cost == solution.found.verdict.bound;
             match is_solution && take(Ok(solution)) {
                 true => ControlFlow::Continue(()),
                 false => ControlFlow::Break(()),

@@ -8,6 +8,7 @@ use super::{Error, FileSystem, Goal, MatrixFormat, Mode, Model, Settings, Value}
 use crate::compile::{self, Argument, Failure, Inputs, Param};
 use crate::control::Control;
 use crate::formats::plain;
+use crate::report::start;
 use crate::source::{Diagnostic, Encoding, Limits, SourceFile};
 
 /// What messages call a spec that has no file.
@@ -46,6 +47,7 @@ pub struct Spec {
     pub(super) matrix: Option<MatrixFormat>,
     pub(super) encoding: Option<String>,
     pub(super) limit_scale: Option<f64>,
+    start: Option<PathBuf>,
     pub(super) inputs: Inputs,
 }
 
@@ -105,6 +107,14 @@ impl Spec {
         self
     }
 
+    /// Has the model's searches start from the first solution in a file that a
+    /// [`Printer`](crate::Printer) wrote as JSON, CSV or a workbook. Options that the spec no longer
+    /// has are passed over with a [note](Settings::on_note). See [`Model::starting_from`].
+    pub fn start_file(mut self, path: impl AsRef<Path>) -> Self {
+        self.start = Some(path.as_ref().into());
+        self
+    }
+
     /// Lets `load` and `import` read below this folder too.
     pub fn allow_read(mut self, folder: impl AsRef<Path>) -> Self {
         self.inputs.access.allow(folder.as_ref());
@@ -146,7 +156,16 @@ impl Spec {
             Some(format) => self.read_matrix(format, &inputs),
         };
         settings.pass_on_notes(model.as_ref());
-        model.map(Model::new).map_err(Error::of)
+        let model = Model::new(model.map_err(Error::of)?);
+        let Some(path) = &self.start else {
+            return Ok(model);
+        };
+        let bytes = inputs.access.read_named(path, inputs.limits.data_bytes);
+        let bytes = bytes.map_err(Error::of)?;
+        let start =
+            start::read(&model.0, &path.to_string_lossy(), &bytes, &inputs).map_err(Error::of)?;
+        start.note.iter().for_each(|note| settings.note(note));
+        Ok(model.starting_with(start.options))
     }
 
     pub(super) fn new(origin: Origin) -> Self {
@@ -155,6 +174,7 @@ impl Spec {
             matrix: None,
             encoding: None,
             limit_scale: None,
+            start: None,
             inputs: Inputs::default(),
         }
     }

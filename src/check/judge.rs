@@ -1,18 +1,21 @@
 //! Decides a claim with no more work than that takes.
 
 use std::cmp::Ordering;
+use std::iter::once;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
 use num_bigint::{BigInt, BigUint};
 
 use super::evidence::{self, failed};
-use crate::compile::Test;
+use crate::compile::{Referee, Test};
+use crate::control::Stop;
 use crate::eval::Evaluated;
 use crate::matrix::{Cost, Entry, Goal, Item, Matrix, OptionId, Problem, UNBOUNDED};
 use crate::model::Model;
 use crate::query::explain::{SHORT_BUDGET, briefly, explain, options};
 use crate::query::{Solver, Wanted};
+use crate::report::amount;
 use crate::search::{self, Best, Settings};
 use crate::source::Diagnostic;
 use crate::syntax::ast::Comparison;
@@ -20,9 +23,33 @@ use crate::value::Number;
 
 /// Up to this count, listing one more solution is as quick as counting them all.
 const LISTED: i128 = 100_000;
+/// Past this count, listing is no way to decide a claim.
+const NEVER_LISTED: i128 = 1 << 32;
+/// How long the evidence against a claim about cost waits for the optimum itself.
+const TIME_FOR_OPTIMUM: Duration = Duration::from_secs(2);
 
 /// `None` if the claim holds, and otherwise the evidence. An error leaves it undecided.
 type Judgement = Evaluated<Option<Diagnostic>>;
+
+/// Whole covers, with their helpers.
+struct Listed {
+    /// The first two at most.
+    covers: Vec<Vec<OptionId>>,
+    count: u64,
+}
+
+/// What is claimed of some options: that every solution has them, or that none does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Membership {
+    Always,
+    Never,
+}
+
+impl Membership {
+    pub fn is_kept_by(self, cover: &[OptionId], option: OptionId) -> bool {
+        cover.binary_search(&option).is_ok() == (self == Self::Always)
+    }
+}
 
 #[derive(Default)]
 pub struct Judge {
@@ -41,15 +68,12 @@ impl Judge {
         settings.control.check()?;
         match test {
             Test::Solvable | Test::Unsolvable => {
-                let (covers, _) = self.first(
-                    &Problem {
-                        goal: Goal::Any,
-                        ..model.problem.clone()
-                    },
-                    1,
-                    settings,
-                )?;
-                Ok(match (test, covers.first()) {
+                let any = Problem {
+                    goal: Goal::Any,
+                    ..model.problem.clone()
+                };
+                let listed = self.list(model, &any, 1, settings)?;
+                Ok(match (test, listed.covers.first()) {
                     (Test::Solvable, None) => Some(why(model, settings)),
                     (Test::Unsolvable, Some(cover)) => Some(evidence::example(
                         failed("there is a solution"),
@@ -60,32 +84,32 @@ impl Judge {
                     _ => None,
                 })
             }
-            Test::Unique => Ok(match &self.first(&model.problem, 2, settings)?.0[..] {
-                [] => Some(why(model, settings)),
-                [one, other] => Some(evidence::two_solutions(model, one, other)),
-                _ => None,
-            }),
+            Test::Unique => Ok(
+                match &self.list(model, &model.problem, 2, settings)?.covers[..] {
+                    [] => Some(why(model, settings)),
+                    [one, other] => Some(evidence::two_solutions(model, one, other)),
+                    _ => None,
+                },
+            ),
             Test::Solutions(comparison, count) => {
                 self.solutions(model, *comparison, count, settings)
             }
             Test::Cost(comparison, cost) => self.cost(model, *comparison, cost, settings),
-            Test::Always(named) => self.in_every_solution(model, named, true, settings),
-            Test::Never(named) => self.in_every_solution(model, named, false, settings),
-            Test::Covers(named) => Ok(evidence::of_cover(model, named, settings)),
-            Test::NoBinding => Ok(Some(
-                failed("the loops of this claim have no binding")
-                    .help("check its clauses: a claim about nothing would always hold"),
-            )),
+            Test::Always(named) => self.membership(model, named, Membership::Always, settings),
+            Test::Never(named) => self.membership(model, named, Membership::Never, settings),
+            Test::Covers(named) => evidence::of_cover(model, named, settings),
+            Test::NoBinding => Ok(Some(vacuous("the loops of this claim have no binding"))),
         }
     }
 
-    /// Up to `limit` verified solutions, of which the first two are kept, and how many there were.
-    fn first(
+    /// Up to `limit` verified solutions of the model's problem, or of a narrower one.
+    fn list(
         &mut self,
+        model: &Model,
         problem: &Problem,
         limit: u64,
         settings: &Settings,
-    ) -> Evaluated<(Vec<Vec<OptionId>>, u64)> {
+    ) -> Evaluated<Listed> {
         let mut covers = Vec::new();
         let outcome =
             self.solver
@@ -93,9 +117,14 @@ impl Judge {
                     covers.extend((covers.len() < 2).then(|| cover.to_vec()));
                     ControlFlow::Continue(())
                 })?;
-        outcome
-            .stop
-            .map_or(Ok((covers, outcome.found)), |stop| Err(stop.into()))
+        outcome.stop.map_or(Ok(()), Err)?;
+        covers
+            .iter()
+            .try_for_each(|cover| obeys_rules(model, cover))?;
+        Ok(Listed {
+            covers,
+            count: outcome.found,
+        })
     }
 
     fn solutions(
@@ -113,54 +142,39 @@ impl Judge {
         };
         let enough = enough.to_i128().unwrap_or(i128::MAX).max(1);
         let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
-        let mut count = None;
-        if enough > LISTED {
-            let counted = self
-                .solver
-                .count(
-                    problem,
-                    &if is_equality || enough > 1 << 32 {
-                        settings.clone()
-                    } else {
-                        briefly(settings, 2 * SHORT_BUDGET)
-                    },
-                )
-                .count;
-            count = counted.map_or_else(
-                |stop| {
-                    if is_equality {
-                        Err(stop)
-                    } else {
-                        settings.control.check().map(|()| None)
-                    }
-                },
-                |count| Ok(Some(count)),
-            )?;
-        }
-        let (least, is_exact) = match count {
+        let counted = if enough <= LISTED {
+            None
+        } else if is_equality || enough > NEVER_LISTED {
+            Some(self.solver.count(problem, settings).count?)
+        } else {
+            let brief = briefly(settings, 2 * SHORT_BUDGET);
+            self.solver.count(problem, &brief).count.ok()
+        };
+        let (least, is_exact) = match counted {
             Some(count) => (count, true),
-            None => self
-                .first(problem, enough.min(u64::MAX.into()) as u64, settings)
-                .map(|(_, found)| (found.into(), i128::from(found) < enough))?,
+            None => {
+                let found = self.list(model, problem, enough as u64, settings)?.count;
+                (found.into(), i128::from(found) < enough)
+            }
         };
         if comparison.holds(Number::from(BigInt::from(least.clone())).cmp(claimed)) {
             return Ok(None);
         }
-        let count = if is_exact {
-            Some(least.clone())
-        } else {
-            self.solver
-                .count(problem, &briefly(settings, SHORT_BUDGET))
-                .count
-                .ok()
+        let count = match is_exact {
+            true => Ok(least.clone()),
+            false => {
+                self.solver
+                    .count(problem, &briefly(settings, SHORT_BUDGET))
+                    .count
+            }
         };
         let expected = format!("expected {} {claimed}", comparison.symbol());
         Ok(Some(match count {
-            Some(count) if count == BigUint::ZERO => {
+            Ok(count) if count == BigUint::ZERO => {
                 why(model, settings).note(format!("the number of solutions is 0; {expected}"))
             }
-            Some(count) => failed(format!("the number of solutions is {count}")).note(expected),
-            None => failed(format!("the number of solutions is at least {least}")).note(expected),
+            Ok(count) => failed(format!("the number of solutions is {count}")).note(expected),
+            Err(_) => failed(format!("the number of solutions is at least {least}")).note(expected),
         }))
     }
 
@@ -172,146 +186,149 @@ impl Judge {
         settings: &Settings,
     ) -> Judgement {
         let problem = &model.problem;
-        // The optimum lies between the best cover's cost and the bound.
-        let verdict = |cost: Cost, bound: Cost| {
-            let orders = model.cost_orders(cost, bound, claimed);
-            let mut possible = [Ordering::Less, Ordering::Equal, Ordering::Greater]
-                .into_iter()
-                .filter(|order| orders.contains(order))
-                .map(|order| comparison.holds(order));
-            possible
-                .next()
-                .filter(|&first| possible.all(|other| other == first))
+        let verdict = |cost, bound| settles(model, comparison, claimed, cost, bound);
+        let best = search::optimise_until(problem, settings, &|cost, bound| {
+            verdict(cost, bound).is_some()
+        });
+        let stop = best.stop;
+        let Some((mut cost, mut bound)) = self.range(model, best)? else {
+            return stop.map_or_else(|| Ok(Some(why(model, settings))), |stop| Err(stop.into()));
         };
-        let mut range = |best: Best| -> Evaluated<_> {
-            let outcome = self
-                .solver
-                .show_best(problem, best, &mut |_, _| ControlFlow::Continue(()))?;
-            Ok((
-                outcome.verdict.cost.zip(outcome.verdict.bound),
-                outcome.stop,
-            ))
-        };
-        let (cost, bound) =
-            match range(search::optimise_until(problem, settings, &|cost, bound| {
-                verdict(cost, bound).is_some()
-            }))? {
-                (None, None) => return Ok(Some(why(model, settings))),
-                (Some((cost, bound)), _) if verdict(cost, bound) == Some(true) => return Ok(None),
-                (Some((cost, bound)), _) if cost == bound => (cost, bound),
-                (Some(known @ (cost, bound)), _) if verdict(cost, bound).is_some() => range(
-                    search::optimise(problem, &briefly(settings, Duration::from_secs(2))),
-                )?
-                .0
-                .filter(|(cost, bound)| cost == bound)
-                .unwrap_or(known),
-                (known, stop) => {
-                    let mut error = Diagnostic::from(stop.unwrap_or(crate::control::Stop::Timeout));
-                    error.notes.extend(known.map(|(cost, bound)| {
-                        format!(
-                            "the best cover so far costs {}, and the bound is {}",
-                            model.cost(cost),
-                            model.cost(bound)
-                        )
-                    }));
-                    return Err(error);
-                }
-            };
-        let ends = [cost.min(bound), cost.max(bound)];
-        let [low, high] = ends.map(|units| as_claimed(&model.goal_values(units)[..claimed.len()]));
-        let found = if low == high {
-            format!("the best cost is {low}")
-        } else {
-            format!("the best cost is between {low} and {high}")
+        match verdict(cost, bound) {
+            Some(true) => return Ok(None),
+            Some(false) => {}
+            None => {
+                let [cost, bound] = [cost, bound].map(|units| amount(&model.cost(units)));
+                let note = format!("the best cover so far costs {cost}, and the bound is {bound}");
+                return Err(Diagnostic::from(stop.unwrap_or(Stop::Timeout)).note(note));
+            }
+        }
+        if cost != bound {
+            let best = search::optimise(problem, &briefly(settings, TIME_FOR_OPTIMUM));
+            let proved = self
+                .range(model, best)?
+                .filter(|(cost, bound)| cost == bound);
+            (cost, bound) = proved.unwrap_or((cost, bound));
+        }
+        let mut ends = [model.goal_values(cost), model.goal_bounds(cost, bound)];
+        ends.sort();
+        let found = match ends.map(|values| as_claimed(&values[..claimed.len()])) {
+            [low, high] if low == high => format!("the best cost is {low}"),
+            [low, high] => format!("the best cost is between {low} and {high}"),
         };
         let expected = format!("expected {} {}", comparison.symbol(), as_claimed(claimed));
         Ok(Some(failed(found).note(expected)))
     }
 
-    /// Whether the named options are in every solution, or else in none.
-    fn in_every_solution(
+    /// The cost of the best cover that a search found, once that is verified, and its bound.
+    fn range(&mut self, model: &Model, best: Best) -> Evaluated<Option<(Cost, Cost)>> {
+        let cover = best.cover.clone();
+        let outcome = self
+            .solver
+            .show_best(&model.problem, best, &mut |_, _| ControlFlow::Continue(()))?;
+        cover.map_or(Ok(()), |cover| obeys_rules(model, &cover))?;
+        Ok(outcome.verdict.cost.zip(outcome.verdict.bound))
+    }
+
+    fn membership(
         &mut self,
         model: &Model,
         named: &[OptionId],
-        is_wanted: bool,
+        membership: Membership,
         settings: &Settings,
     ) -> Judgement {
         if named.is_empty() {
-            return Ok(Some(failed("this claim names no option").help(
-                "check its clauses: a claim about nothing would always hold",
-            )));
+            return Ok(Some(vacuous("this claim names no option")));
         }
-        let Some(mut cover) = self.first(&model.problem, 1, settings)?.0.pop() else {
+        let Some(cover) = self.witness(model, named, membership, settings)? else {
             return Ok(Some(why(model, settings)));
         };
-        let breaches = |cover: &[OptionId]| {
-            Vec::from_iter(
-                named
-                    .iter()
-                    .copied()
-                    .filter(|option| cover.binary_search(option).is_ok() != is_wanted),
-            )
+        let mut breached = named.to_vec();
+        breached.retain(|&option| !membership.is_kept_by(&cover, option));
+        let with = match membership {
+            Membership::Always => "without",
+            Membership::Never => "with",
         };
-        let problem = Problem {
-            optimum: model
-                .problem
-                .goal
-                .has_cost()
-                .then(|| model.problem.matrix.total_cost(&cover)),
-            ..model.problem.clone()
+        Ok((!breached.is_empty()).then(|| {
+            let message = format!("there is a solution {with} {}", options(model, &breached));
+            evidence::example(failed(message), model, &cover, &breached)
+        }))
+    }
+
+    /// A solution that breaches the claim if any does, and otherwise any solution.
+    pub fn witness(
+        &mut self,
+        model: &Model,
+        named: &[OptionId],
+        membership: Membership,
+        settings: &Settings,
+    ) -> Evaluated<Option<Vec<OptionId>>> {
+        let whole = &model.problem;
+        let Some(first) = self.list(model, whole, 1, settings)?.covers.pop() else {
+            return Ok(None);
         };
-        let choosable = Vec::from_iter(
-            named
-                .iter()
-                .copied()
-                .filter(|&option| problem.matrix.has_primary_item(option)),
-        );
-        let mut contraries: Box<dyn Iterator<Item = Problem>> = match (is_wanted, problem.goal) {
-            _ if !breaches(&cover).is_empty() => Box::new(std::iter::empty()),
-            (true, _) => Box::new(std::iter::once(bounding(
-                &problem,
-                named,
-                Item::Primary {
-                    min: 0,
-                    max: named.len() as u64 - 1,
-                },
-            ))),
-            // A new floor would make options count as needed.
-            (false, Goal::Irredundant) => Box::new(choosable.iter().map(|&option| Problem {
-                taken: vec![option],
-                ..problem.clone()
-            })),
-            (false, _) => Box::new(std::iter::once(bounding(
-                &problem,
-                &choosable,
-                Item::Primary {
-                    min: 1,
-                    max: UNBOUNDED,
-                },
-            ))),
-        };
-        if let Some(found) = contraries.find_map(|contrary| {
-            self.first(&contrary, 1, settings)
-                .map(|(mut covers, _)| covers.pop())
-                .transpose()
-        }) {
-            cover = found?;
+        if !named
+            .iter()
+            .all(|&option| membership.is_kept_by(&first, option))
+        {
+            return Ok(Some(first));
         }
-        let breached = breaches(&cover);
-        let message = format!(
-            "there is a solution {} {}",
-            if is_wanted { "without" } else { "with" },
-            options(model, &breached)
-        );
-        Ok((!breached.is_empty())
-            .then(|| evidence::example(failed(message), model, &cover, &breached)))
+        let problem = Problem {
+            optimum: (whole.goal.has_cost()).then(|| whole.matrix.total_cost(&first)),
+            ..whole.clone()
+        };
+        let mut choosable = named.to_vec();
+        choosable.retain(|&option| !model.is_idle(option));
+        let contraries: &mut dyn Iterator<Item = Problem> = match (membership, problem.goal) {
+            (Membership::Always, _) => {
+                &mut once(bounding(&problem, named, 0, named.len() as u64 - 1))
+            }
+            // A new floor would make options count as needed.
+            (Membership::Never, Goal::Irredundant) => {
+                &mut choosable.iter().map(|&option| Problem {
+                    taken: vec![option],
+                    ..problem.clone()
+                })
+            }
+            (Membership::Never, _) => &mut once(bounding(&problem, &choosable, 1, UNBOUNDED)),
+        };
+        for contrary in contraries {
+            if let Some(cover) = self.list(model, &contrary, 1, settings)?.covers.pop() {
+                return Ok(Some(cover));
+            }
+        }
+        Ok(Some(first))
+    }
+}
+
+/// Whether a claim about the optimum holds, if that is the same anywhere from `cost` to `bound`.
+pub fn settles(
+    model: &Model,
+    comparison: Comparison,
+    claimed: &[Number],
+    cost: Cost,
+    bound: Cost,
+) -> Option<bool> {
+    let orders = model.cost_orders(cost, bound, claimed);
+    let mut possible = [Ordering::Less, Ordering::Equal, Ordering::Greater]
+        .into_iter()
+        .filter(|order| orders.contains(order))
+        .map(|order| comparison.holds(order));
+    let first = possible.next()?;
+    possible.all(|other| other == first).then_some(first)
+}
+
+fn obeys_rules(model: &Model, cover: &[OptionId]) -> Evaluated<()> {
+    match model.has_rules() {
+        true => Referee::new(model).assess(cover).map(drop),
+        false => Ok(()),
     }
 }
 
 /// One goal's value as a number, and several as a tuple.
 fn as_claimed(values: &[Number]) -> String {
     match values {
-        [only] => only.to_string(),
+        [only] => amount(only),
         _ => format!(
             "({})",
             Vec::from_iter(values.iter().map(Number::to_string)).join(", ")
@@ -319,29 +336,29 @@ fn as_claimed(values: &[Number]) -> String {
     }
 }
 
+fn vacuous(message: &str) -> Diagnostic {
+    failed(message).help("check its clauses: a claim about nothing would always hold")
+}
+
 fn why(model: &Model, settings: &Settings) -> Diagnostic {
     explain(model, settings, SHORT_BUDGET)
 }
 
-/// The problem with one more item, which counts the named options.
-fn bounding(problem: &Problem, named: &[OptionId], item: Item) -> Problem {
-    let (whole, named, mut matrix) = (
-        &problem.matrix,
-        rustc_hash::FxHashSet::from_iter(named),
-        Matrix::default(),
-    );
-    whole
-        .items()
-        .iter()
-        .for_each(|&item| _ = matrix.add_item(item));
-    let counter = matrix.add_item(item);
+/// The problem with one more item, which bounds how many of the named options are chosen.
+fn bounding(problem: &Problem, named: &[OptionId], min: u64, max: u64) -> Problem {
+    let whole = &problem.matrix;
+    let named = rustc_hash::FxHashSet::from_iter(named);
+    let mut matrix = Matrix::default();
+    for &item in whole.items() {
+        matrix.add_item(item);
+    }
+    let counter = matrix.add_item(Item::Primary { min, max });
     for option in whole.options() {
-        matrix.add_option(
-            whole
-                .entries(option)
-                .chain(named.contains(&option).then_some(Entry::plain(counter))),
-            whole.cost(option),
-        );
+        let counted = named.contains(&option).then_some(Entry::plain(counter));
+        matrix.add_option(whole.entries(option).chain(counted), whole.cost(option));
+    }
+    for connection in whole.connections() {
+        matrix.add_connection(connection.clone());
     }
     Problem {
         matrix: matrix.into(),

@@ -4,17 +4,19 @@ mod evidence;
 pub mod formats;
 mod judge;
 mod markdown;
+mod survey;
 
 use std::sync::Arc;
 
 pub use judge::Judge;
 pub use markdown::{fences, is_markdown};
+use survey::Survey;
 
 use crate::compile::{Claim, Failure};
 use crate::control::Stop;
 use crate::model::Model;
 use crate::search::Settings;
-use crate::source::{Diagnostic, Location, Report, Severity, Sources};
+use crate::source::{Diagnostic, Label, Location, Report, Severity, Sources, plural};
 
 /// How one check came out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,7 +139,7 @@ pub fn warnings(file: &Arc<str>, model: &Model, are_denied: bool) -> Vec<Finding
     model.warnings.iter().map(finding).collect()
 }
 
-/// A finding for each claim that `is_wanted`, or one that says that there is no claim.
+/// A finding for each claim that `is_wanted`. A spec with none gets one that says what was checked.
 pub fn claims(
     file: &Arc<str>,
     model: &Model,
@@ -145,53 +147,37 @@ pub fn claims(
     settings: &Settings,
     is_wanted: impl Fn(&Claim) -> bool,
 ) -> Vec<Finding> {
-    let claims = model.claims();
+    let mut claims = model.claims();
     if claims.is_empty() {
+        let (name, status) = match model.assert_count() as u64 {
+            0 => ("no claims".into(), CheckStatus::OnlyCompiled),
+            count => (
+                format!("{} held", plural(count, "assert")),
+                CheckStatus::Passed,
+            ),
+        };
         return vec![Finding::new(
             file,
-            "no claims",
-            CheckStatus::OnlyCompiled,
+            &name,
+            status,
             Vec::new(),
             &model.sources,
         )];
     }
+    claims.retain(is_wanted);
+    let tests = Vec::from_iter(claims.iter().filter_map(Claim::plain_test));
+    let survey = Survey::new(model, &tests, judge, settings);
     let finding = |claim: &Claim| {
         let started = settings.control.now();
-        let finding = match model.case(claim, &settings.control) {
-            Err(failure) => Finding::of_failure(file, &claim.text, failure),
-            Ok((case, test)) => {
-                let (status, mut diagnostic) = match judge.judge(&case, &test, settings) {
-                    Ok(None) => (CheckStatus::Passed, None),
-                    Ok(Some(evidence)) => (CheckStatus::Failed, Some(evidence)),
-                    Err(error) => (
-                        error
-                            .stop
-                            .map_or(CheckStatus::Error, CheckStatus::Undecided),
-                        Some(error),
-                    ),
-                };
-                if let Some(diagnostic) = &mut diagnostic {
-                    let text = if status == CheckStatus::Failed {
-                        "this does not hold"
-                    } else {
-                        "this is undecided"
-                    };
-                    diagnostic.labels.insert(
-                        0,
-                        crate::source::Label {
-                            span: claim.span,
-                            text: text.into(),
-                        },
-                    );
-                }
-                Finding::new(
-                    file,
-                    &claim.text,
-                    status,
-                    Vec::from_iter(diagnostic),
-                    &case.sources,
-                )
-            }
+        let finding = match claim.plain_test() {
+            Some(test) if survey.proves(model, test) => Finding::new(
+                file,
+                &claim.text,
+                CheckStatus::Passed,
+                Vec::new(),
+                &model.sources,
+            ),
+            _ => judged(file, model, claim, judge, settings),
         };
         Finding {
             location: Some(model.sources.locate(claim.span)),
@@ -200,9 +186,40 @@ pub fn claims(
             ..finding
         }
     };
-    claims
-        .iter()
-        .filter(|claim| is_wanted(claim))
-        .map(finding)
-        .collect()
+    claims.iter().map(finding).collect()
+}
+
+fn judged(
+    file: &Arc<str>,
+    model: &Model,
+    claim: &Claim,
+    judge: &mut Judge,
+    settings: &Settings,
+) -> Finding {
+    let (case, test) = match model.case(claim, &settings.control) {
+        Ok(case) => case,
+        Err(failure) => return Finding::of_failure(file, &claim.text, failure),
+    };
+    let labelled = |mut diagnostic: Diagnostic, text: &str| {
+        let label = Label {
+            span: claim.span,
+            text: text.into(),
+        };
+        diagnostic.labels.insert(0, label);
+        vec![diagnostic]
+    };
+    let (status, diagnostics) = match judge.judge(&case, &test, settings) {
+        Ok(None) => (CheckStatus::Passed, Vec::new()),
+        Ok(Some(evidence)) => (
+            CheckStatus::Failed,
+            labelled(evidence, "this does not hold"),
+        ),
+        Err(error) => (
+            error
+                .stop
+                .map_or(CheckStatus::Error, CheckStatus::Undecided),
+            labelled(error, "this is undecided"),
+        ),
+    };
+    Finding::new(file, &claim.text, status, diagnostics, &case.sources)
 }

@@ -4,12 +4,12 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
-use coverc::{Error, Format, Outcome, Printer, Settings, Solution, Status, Stop, Wanted};
+use coverc::{Error, Format, Outcome, Printer, Settings, Solution, Spec, Status, Stop, Wanted};
 use indicatif::HumanCount;
 
 use super::args::{QueryArgs, ShardArgs};
 use super::run::Run;
-use super::{Activity, Exit, Output, batch, shards, terminal, units};
+use super::{Activity, Exit, Output, batch, files, shards, terminal, units};
 
 type Visit<'a> = dyn FnMut(Solution) -> ControlFlow<()> + 'a;
 
@@ -22,6 +22,11 @@ pub struct SolveArgs {
     /// Print every solution
     #[arg(long, short, conflicts_with = "limit")]
     all: bool,
+
+    /// Search from a solution that was printed as JSON, CSV or a workbook; it need not fit any more
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(conflicts_with = "each", help_heading = "Search")]
+    start: Option<PathBuf>,
 
     /// If there is no solution, write a proof that VeriPB checks against `compile --to opb`
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
@@ -49,25 +54,33 @@ pub fn solve(args: &SolveArgs) -> Result<Exit, Error> {
     let limit = (!args.all).then(|| args.limit.unwrap_or(1));
     let run = Run::start(&query.limits, &query.output)?;
     let wanted = limit.map_or(Wanted::All, Wanted::First);
+    let mut spec = query.spec()?;
+    if let Some(path) = &args.start {
+        spec = spec.start_file(files::input(path)?);
+    }
     match (args.part.shard, &args.proof) {
-        (Some(part), _) => shards::solve(run, &query.spec()?, query, part, limit),
-        (None, Some(path)) => answer_with_proof(run, query, wanted, path),
-        (None, None) => answer(run, query, wanted),
+        (Some(part), _) => shards::solve(run, &spec, query, part, limit),
+        (None, Some(path)) => answer_with_proof(run, &spec, query, wanted, path),
+        (None, None) => answer(run, &spec, query, wanted),
     }
 }
 
 pub fn sample(args: &SampleArgs) -> Result<Exit, Error> {
     let run = Run::start(&args.query.limits, &args.query.output)?;
-    answer(run, &args.query, Wanted::Random(args.limit))
+    answer(
+        run,
+        &args.query.spec()?,
+        &args.query,
+        Wanted::Random(args.limit),
+    )
 }
 
-fn answer(mut run: Run, args: &QueryArgs, wanted: Wanted) -> Result<Exit, Error> {
-    let spec = args.spec()?;
+fn answer(mut run: Run, spec: &Spec, args: &QueryArgs, wanted: Wanted) -> Result<Exit, Error> {
     let format = args.output.format();
     if let Some(each) = &args.each {
-        return batch::run(run, &spec, args, each, Some(wanted));
+        return batch::run(run, spec, args, each, Some(wanted));
     }
-    let compiled = run.compile(&spec);
+    let compiled = run.compile(spec);
     let settings = run.settings(&args.search);
     print(
         run,
@@ -84,12 +97,13 @@ fn answer(mut run: Run, args: &QueryArgs, wanted: Wanted) -> Result<Exit, Error>
 /// The file is replaced only by a whole proof. A limit that ends the proof leaves the verdict.
 fn answer_with_proof(
     mut run: Run,
+    spec: &Spec,
     args: &QueryArgs,
     wanted: Wanted,
     path: &Path,
 ) -> Result<Exit, Error> {
     let file = Output::open("--proof", Some(path))?;
-    let compiled = run.compile(&args.spec()?);
+    let compiled = run.compile(spec);
     let settings = run.settings(&args.search);
     let watch = run.watch.clone();
     let mut proved = Ok(false);

@@ -55,6 +55,16 @@ pub enum Test {
     NoBinding,
 }
 
+impl Claim {
+    /// What it asks, if it is about the model as it is.
+    pub fn plain_test(&self) -> Option<&Test> {
+        match &self.case {
+            Ok(Case::Ready(test)) => Some(test),
+            _ => None,
+        }
+    }
+}
+
 impl Model {
     /// A claim for each binding of each `expect`. An error in one comes from its `case`.
     pub fn claims(&self) -> Vec<Claim> {

@@ -80,7 +80,37 @@ pub struct Loader<'a> {
 impl Loader<'_> {
     /// Reads a file in the format that its name's ending gives.
     pub fn load(&mut self, name: &str, bytes: &[u8], sheet: Option<&str>) -> Evaluated {
-        let format = Format::of(Path::new(name));
+        self.load_as(Format::of(Path::new(name)), name, bytes, sheet)
+    }
+
+    /// Reads what coverc itself has written, which is known by how it begins. The JSON of a batch
+    /// has an object on each line.
+    pub fn load_results(&mut self, name: &str, bytes: &[u8]) -> Evaluated {
+        if bytes.starts_with(b"PK") {
+            return self.workbook(name, bytes, None);
+        }
+        let text = self.encoding.decode(name, bytes)?.text;
+        let first_line = text
+            .trim_start()
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .trim_end();
+        let format = match (first_line.starts_with('{'), first_line.ends_with('}')) {
+            (true, true) => Format::JsonLines,
+            (true, false) => Format::Json,
+            (false, _) => Format::Csv,
+        };
+        self.load_as(format, name, bytes, None)
+    }
+
+    fn load_as(
+        &mut self,
+        format: Format,
+        name: &str,
+        bytes: &[u8],
+        sheet: Option<&str>,
+    ) -> Evaluated {
         let read = match (format, sheet) {
             (Format::Xlsx, _) => return self.workbook(name, bytes, sheet),
             (_, Some(_)) => {

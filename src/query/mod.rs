@@ -2,10 +2,12 @@
 
 mod each;
 pub mod explain;
+mod found;
 mod outcome;
 pub mod proof;
 mod solve;
 
 pub use each::{Desk, Feed, each};
+pub use found::{Found, refereed};
 pub use outcome::{Outcome, Status, Tally, Verdict};
-pub use solve::{Solver, Wanted, show_all};
+pub use solve::{Solver, Viewer, Wanted, show_all};

@@ -3,27 +3,20 @@
 use super::picture::Painter;
 use super::printer::{Format, Layout, Page, Shown, Writer};
 use super::words::{Memo, short_label};
-use crate::model::Model;
 use crate::source::{Diagnostic, printable};
 
 const BETWEEN_GRIDS: &str = "---\n";
 
 /// With no picture, the options' names stand in for its rows.
+#[derive(Default)]
 pub struct Bare {
-    painter: Option<Painter>,
+    painter: Painter,
     labels: Memo,
 }
 
 impl Bare {
-    pub fn new(model: &Model) -> Self {
-        Self {
-            painter: Painter::new(model),
-            labels: Memo::default(),
-        }
-    }
-
     fn write_names(&mut self, shown: &Shown, separator: char, out: &mut String) {
-        for (at, &option) in shown.cover.iter().enumerate() {
+        for (at, &option) in shown.found.options.iter().enumerate() {
             if at > 0 {
                 out.push(separator);
             }
@@ -36,13 +29,17 @@ impl Bare {
 
 impl Writer for Bare {
     fn write(&mut self, shown: &Shown, page: &mut Page) -> Result<(), Diagnostic> {
-        let (is_grid, out) = (shown.layout.format == Format::Grid, &mut page.text);
+        let is_grid = shown.layout.format == Format::Grid;
+        let out = &mut page.text;
         if is_grid && (shown.record > 1 || shown.number > 1) {
             out.push_str(BETWEEN_GRIDS);
         }
-        match (&mut self.painter, is_grid) {
-            (Some(painter), true) => painter.sketch(shown.model, shown.cover).write_grid(out),
-            (Some(painter), false) => painter.sketch(shown.model, shown.cover).write_line(out),
+        match (
+            self.painter.sketch(shown.model, &shown.found.options)?,
+            is_grid,
+        ) {
+            (Some(canvas), true) => canvas.write_grid(out),
+            (Some(canvas), false) => canvas.write_line(out),
             (None, true) => self.write_names(shown, '\n', out),
             (None, false) => self.write_names(shown, ' ', out),
         }

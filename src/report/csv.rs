@@ -25,7 +25,7 @@ impl Writer for Csv {
         if shown.layout.several {
             let _ = write!(place, "{},", shown.number);
         }
-        for &option in shown.cover {
+        for &option in shown.found.options.iter() {
             page.text.push_str(&place);
             let row = || line(&table::row(shown, option));
             page.text.push_str(self.rows.get(option, row));

@@ -2,13 +2,16 @@
 
 use std::fmt::Write;
 
+use super::goals::{Score, scores};
 use super::printer::{Layout, Page, Shown, Writer};
 use super::words::Memo;
+use crate::compile::Penalty;
 use crate::control::Stop;
 use crate::matrix::OptionId;
 use crate::model::Model;
 use crate::query::{Outcome, Tally, Verdict};
 use crate::source::Diagnostic;
+use crate::value::Value;
 use crate::value::json::{array, number, string, value};
 
 const VERSION: u32 = 1;
@@ -20,16 +23,23 @@ pub struct Json {
 
 impl Writer for Json {
     fn write(&mut self, shown: &Shown, page: &mut Page) -> Result<(), Diagnostic> {
-        let (layout, out) = (shown.layout, &mut page.text);
+        let layout = shown.layout;
+        let out = &mut page.text;
         if shown.number == 1 {
-            open(layout, shown.record, Some(shown.model), shown.verdict, out);
+            open(
+                layout,
+                shown.record,
+                Some(shown.model),
+                &shown.found.verdict,
+                out,
+            );
             field(layout, "solutions", "[", out);
         } else {
             out.push(',');
         }
         out.push_str(indent(layout, 2));
         out.push_str("{\"options\": [");
-        for (at, &id) in shown.cover.iter().enumerate() {
+        for (at, &id) in shown.found.options.iter().enumerate() {
             if at > 0 {
                 out.push(',');
             }
@@ -37,7 +47,20 @@ impl Writer for Json {
             out.push_str(self.options.get(id, || option(shown.model, id)));
         }
         out.push_str(indent(layout, 2));
-        out.push_str("]}");
+        out.push(']');
+        if shown.model.has_rules() {
+            out.push_str(", \"penalties\": [");
+            for (at, own) in shown.found.penalties.iter().enumerate() {
+                out.push_str(if at > 0 { "," } else { "" });
+                out.push_str(indent(layout, 3));
+                out.push_str(&penalty(shown.model, own));
+            }
+            if !shown.found.penalties.is_empty() {
+                out.push_str(indent(layout, 2));
+            }
+            out.push(']');
+        }
+        out.push('}');
         Ok(())
     }
 }
@@ -88,6 +111,14 @@ fn open(layout: &Layout, record: u64, model: Option<&Model>, verdict: &Verdict, 
             field(layout, name, &number(&model.cost(units)), out);
         }
     }
+    if let Some(model) = model.filter(|model| model.has_rules()) {
+        field(
+            layout,
+            "goals",
+            &array(scores(model, verdict).iter().map(goal)),
+            out,
+        );
+    }
 }
 
 fn close(layout: &Layout, stop: Option<Stop>, out: &mut String) {
@@ -111,23 +142,51 @@ fn indent(layout: &Layout, depth: usize) -> &'static str {
     }
 }
 
-fn option(model: &Model, id: OptionId) -> String {
-    let matrix = &model.problem.matrix;
-    let name = model.option_name(id);
-    let index = match model.is_plain() {
-        true => format!("[{}]", u64::from(id) + 1),
-        false => array(name.index.iter().map(value)),
-    };
-    let vars = model.option_vars(id);
-    let vars = vars
-        .iter()
-        .map(|(name, held)| format!("{}: {}", string(name), value(held)));
-    let item = |&item| string(&model.item_name(item).to_string());
+fn goal(score: &Score) -> String {
     format!(
-        "{{\"name\": {}, \"index\": {index}, \"vars\": {{{}}}, \"cost\": {}, \"items\": {}}}",
-        string(name.family),
-        vars.collect::<Vec<_>>().join(", "),
-        number(&model.cost(matrix.cost(id))),
-        array(matrix.items_of(id).iter().map(item)),
+        "{{\"text\": {}, \"value\": {}, \"bound\": {}}}",
+        string(&score.text),
+        number(&score.value),
+        score.bound.as_ref().map_or("null".into(), number),
     )
+}
+
+fn penalty(model: &Model, penalty: &Penalty) -> String {
+    format!(
+        "{{\"line\": {}, \"vars\": {}, \"amount\": {}}}",
+        model.sources.locate(penalty.span).line,
+        vars(&penalty.vars),
+        number(&penalty.amount),
+    )
+}
+
+fn option(model: &Model, id: OptionId) -> String {
+    format!(
+        "{{\"name\": {}, \"index\": {}, \"vars\": {}, \"cost\": {}, \"items\": {}}}",
+        string(model.option_name(id).family),
+        index(model, id),
+        vars(&model.option_vars(id)),
+        number(&model.option_cost(id)),
+        items(model, id),
+    )
+}
+
+fn vars(vars: &[(impl AsRef<str>, Value)]) -> String {
+    let fields = vars
+        .iter()
+        .map(|(name, held)| format!("{}: {}", string(name.as_ref()), value(held)));
+    format!("{{{}}}", Vec::from_iter(fields).join(", "))
+}
+
+/// That of a plain matrix's option is its row number.
+pub(super) fn index(model: &Model, id: OptionId) -> String {
+    match model.is_plain() {
+        true => format!("[{}]", u64::from(id) + 1),
+        false => array(model.option_name(id).index.iter().map(value)),
+    }
+}
+
+pub(super) fn items(model: &Model, id: OptionId) -> String {
+    let item = |&item| string(&model.item_name(item).to_string());
+    array(model.own_items_of(id).iter().map(item))
 }

@@ -2,17 +2,20 @@
 
 mod bare;
 mod csv;
+mod goals;
 mod json;
 mod picture;
 mod printer;
 mod sheet;
 mod sizes;
+pub mod start;
 mod table;
 mod text;
 mod words;
 mod workbook;
 
+pub use goals::{gap, scores, standing};
 pub use printer::{Format, Layout, Page, Printer};
 pub use sizes::sizes;
 pub use text::marked_picture;
-pub use words::{gap, standing};
+pub use words::{amount, bindings, statement};

@@ -12,9 +12,10 @@ use super::sheet::{self, Sheet};
 use super::table::{self, Cell};
 use super::text::{self, Text};
 use super::workbook::{self, Workbook};
-use crate::matrix::{Matrix, OptionId};
+use crate::compile::Failure;
+use crate::matrix::Matrix;
 use crate::model::Model;
-use crate::query::{Outcome, Tally, Verdict};
+use crate::query::{Found, Outcome, Tally};
 use crate::source::Diagnostic;
 use crate::value::Number;
 
@@ -122,8 +123,7 @@ impl Page {
 pub(super) struct Shown<'a> {
     pub layout: &'a Layout,
     pub model: &'a Model,
-    pub verdict: &'a Verdict,
-    pub cover: &'a [OptionId],
+    pub found: &'a Found<'a>,
     pub record: u64,
     pub number: u64,
 }
@@ -159,10 +159,9 @@ impl Printer {
     pub fn solution(
         &mut self,
         model: &Model,
-        verdict: &Verdict,
-        cover: &[OptionId],
+        found: &Found,
         page: &mut Page,
-    ) -> Result<(), Diagnostic> {
+    ) -> Result<(), Failure> {
         let matrix = &model.problem.matrix;
         self.writer
             .take_if(|(known, _)| !Arc::ptr_eq(known, matrix));
@@ -172,7 +171,7 @@ impl Printer {
                 Format::Json => Box::new(Json::default()),
                 Format::Csv => Box::new(Csv::default()),
                 Format::Xlsx => Box::new(Workbook),
-                Format::Grid | Format::Line => Box::new(Bare::new(model)),
+                Format::Grid | Format::Line => Box::new(Bare::default()),
                 Format::Svg => Box::new(Sheet::new(model)),
             };
             (matrix.clone(), writer)
@@ -181,12 +180,12 @@ impl Printer {
         let shown = Shown {
             layout: &self.layout,
             model,
-            verdict,
-            cover,
+            found,
             record: self.record,
             number: self.shown,
         };
-        writer.write(&shown, page)
+        let written = writer.write(&shown, page);
+        written.map_err(|error| Failure::new(error, &model.sources))
     }
 
     /// Ends an answer, after its solutions if it has any. A run stopped early has no model.

@@ -1,9 +1,10 @@
 //! `--format svg`: a drawing for each solution, with its caption.
 
+use super::goals::{penalty_rows, standing};
 use super::picture::{Drawing, Painter};
 use super::printer::{Page, Shown, Writer};
 use super::text::List;
-use super::words::{caption, standing};
+use super::words::caption;
 use crate::model::Model;
 use crate::source::{Diagnostic, grouped};
 
@@ -11,14 +12,14 @@ use crate::source::{Diagnostic, grouped};
 const MOST_DRAWINGS: usize = 10_000;
 
 pub struct Sheet {
-    painter: Option<Painter>,
+    painter: Painter,
     list: List,
 }
 
 impl Sheet {
     pub fn new(model: &Model) -> Self {
         Self {
-            painter: Painter::new(model),
+            painter: Painter::default(),
             list: List::new(model),
         }
     }
@@ -26,15 +27,28 @@ impl Sheet {
 
 impl Writer for Sheet {
     fn write(&mut self, shown: &Shown, page: &mut Page) -> Result<(), Diagnostic> {
-        let mut drawing = match &mut self.painter {
-            Some(painter) => painter.paint(shown.model, shown.cover).drawing(),
-            None => Drawing::of_list(&self.list.rows(shown)),
+        let Shown { model, found, .. } = shown;
+        let canvas = self
+            .painter
+            .paint(model, &found.options, &model.problem.given)?;
+        let mut list = || Drawing::of_list(&self.list.rows(shown));
+        let mut drawing = match canvas {
+            None => list(),
+            // What only `show` draws may leave the options unsaid.
+            Some(canvas) if model.picture().is_none() => {
+                Drawing::in_rows(&[canvas.drawing(), list()], 1)
+            }
+            Some(canvas) => canvas.drawing(),
         };
         if shown.layout.batch || shown.layout.several {
             drawing = Drawing::of_caption(&caption(shown)).above(&drawing);
         }
-        if let Some(standing) = standing(shown.model, shown.verdict) {
-            drawing = drawing.above(&Drawing::of_caption(&standing));
+        let penalties = penalty_rows(model, &found.penalties).into_iter();
+        let penalties = penalties.map(|(amount, what)| format!("{amount} for {what}"));
+        for captions in penalties.chain(standing(model, &found.verdict)) {
+            for line in captions.lines() {
+                drawing = drawing.above(&Drawing::of_caption(line));
+            }
         }
         page.drawings.push(drawing);
         check_room(page)

@@ -8,7 +8,8 @@ use crate::model::Model;
 use crate::source::{grouped, printable};
 
 pub fn sizes(model: &Model) -> String {
-    let (problem, matrix) = (&model.problem, &model.problem.matrix);
+    let problem = &model.problem;
+    let matrix = &problem.matrix;
     let mut rows = vec![["line", "statement", "items", "options", "entries"].map(String::from)];
     for size in model.sizes() {
         let line = model.sources.locate(size.span).line.to_string();

@@ -59,7 +59,7 @@ pub fn row(shown: &Shown, option: OptionId) -> Vec<Cell> {
     };
     let mut cells = vec![Cell::Text(short_label(model, option))];
     cells.extend(shown.layout.columns.iter().map(var));
-    cells.push(Cell::Number(model.cost(model.problem.matrix.cost(option))));
+    cells.push(Cell::Number(model.option_cost(option)));
     cells
 }
 

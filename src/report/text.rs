@@ -6,25 +6,28 @@ use anstyle::{AnsiColor, Style};
 use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthStr;
 
+use super::goals::{penalty_rows, standing};
 use super::picture::Painter;
 use super::printer::{Layout, Page, Shown, Writer};
-use super::words::{Memo, amount, caption, label, standing};
+use super::words::{Memo, amount, caption, label};
 use crate::model::Model;
 use crate::query::{Outcome, Status};
 use crate::source::{Diagnostic, plural, printable};
 
 /// One long name does not push every cost further right than this.
 const WIDEST_COLUMN: usize = 72;
+/// In bytes.
+const LARGEST_QUOTED_PICTURE: usize = 8000;
 
 pub struct Text {
-    painter: Option<Painter>,
+    painter: Painter,
     list: List,
 }
 
 impl Text {
     pub fn new(model: &Model) -> Self {
         Self {
-            painter: Painter::new(model),
+            painter: Painter::default(),
             list: List::new(model),
         }
     }
@@ -40,17 +43,38 @@ impl Writer for Text {
         if layout.batch || layout.several {
             write_line(layout, &caption(shown), Style::new().bold(), out);
         }
-        match &mut self.painter {
-            Some(painter) => painter
-                .paint(shown.model, shown.cover)
-                .write_text(layout.colour, out),
+        let Shown { model, found, .. } = shown;
+        match self
+            .painter
+            .paint(model, &found.options, &model.problem.given)?
+        {
             None => self.list.write(shown, out),
+            Some(canvas) => {
+                // What only `show` draws may leave the options unsaid.
+                if model.picture().is_none() {
+                    self.list.write(shown, out);
+                    out.push('\n');
+                }
+                canvas.write_text(layout.colour, out);
+            }
         }
-        if self.list.has_costs && shown.verdict.cost.is_none() {
-            let cost = shown.model.problem.matrix.total_cost(shown.cover);
-            let _ = writeln!(out, "cost {}", amount(&shown.model.cost(cost)));
+        write_penalties(shown, out);
+        if (self.list.has_costs || model.has_penalties()) && found.verdict.cost.is_none() {
+            let _ = writeln!(out, "cost {}", amount(&found.cost(model)));
         }
         Ok(())
+    }
+}
+
+fn write_penalties(shown: &Shown, out: &mut String) {
+    let rows = penalty_rows(shown.model, &shown.found.penalties);
+    let Some(width) = rows.iter().map(|(amount, _)| amount.len()).max() else {
+        return;
+    };
+    out.push('\n');
+    write_line(shown.layout, "penalties", Style::new().bold(), out);
+    for (amount, what) in rows {
+        let _ = writeln!(out, "  {amount:>width$}  {what}");
     }
 }
 
@@ -77,7 +101,7 @@ impl List {
             let name = self
                 .labels
                 .get(*option, || printable(&label(model, *option)).into());
-            let cost = || amount(&model.cost(problem.matrix.cost(*option)));
+            let cost = || amount(&model.option_cost(*option));
             let note = match (given.contains(option), self.has_costs) {
                 (true, true) => format!("given  {}", cost()),
                 (true, false) => "given".into(),
@@ -86,9 +110,13 @@ impl List {
             };
             (name.into(), note)
         };
-        let mut rows: Vec<_> = shown.cover.iter().map(row).collect();
+        let mut rows: Vec<_> = shown.found.options.iter().map(row).collect();
         if rows.is_empty() {
-            rows.push(("no options: nothing needs covering".into(), String::new()));
+            let words = match model.has_rules() {
+                true => "no options",
+                false => "no options: nothing needs covering",
+            };
+            rows.push((words.into(), String::new()));
         }
         rows
     }
@@ -115,6 +143,8 @@ pub fn end(layout: &Layout, model: Option<&Model>, outcome: &Outcome, out: &mut 
         Some(_) => format!("stopped after {}", plural(outcome.found, "solution")),
         None => plural(outcome.found, "solution"),
     });
+    let has_lines = standing.as_ref().is_some_and(|text| text.contains('\n'));
+    let separator = if has_lines { "\n" } else { ", " };
     let parts: Vec<_> = count.into_iter().chain(standing).collect();
     if parts.is_empty() {
         return;
@@ -128,7 +158,12 @@ pub fn end(layout: &Layout, model: Option<&Model>, outcome: &Outcome, out: &mut 
     if !layout.batch {
         out.push('\n');
     }
-    write_line(layout, &parts.join(", "), colour.on_default().bold(), out);
+    write_line(
+        layout,
+        &parts.join(separator),
+        colour.on_default().bold(),
+        out,
+    );
 }
 
 pub fn in_place(layout: &Layout, record: u64, words: &str, out: &mut String) {
@@ -162,8 +197,8 @@ pub fn marked_picture(model: &Model, cover: &[u32], marked: &[u32]) -> Option<St
             .copied()
             .filter(|option| cover.binary_search(option).is_ok()),
     );
-    Painter::new(model)?
-        .paint_marking(model, cover, &marked)
-        .write_text(false, &mut text);
-    (text.len() < 8000).then(|| text.trim_end().into())
+    let mut painter = Painter::default();
+    let canvas = painter.paint(model, model.own(cover), &marked).ok()??;
+    canvas.write_text(false, &mut text);
+    (text.len() < LARGEST_QUOTED_PICTURE).then(|| text.trim_end().into())
 }

@@ -5,11 +5,14 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use super::printer::Shown;
-use crate::matrix::{Cost, Entry, OptionId};
+use crate::matrix::{Entry, OptionId};
 use crate::model::Model;
-use crate::query::{Status, Verdict};
-use crate::value::Number;
+use crate::source::{Span, printable};
+use crate::syntax::on_one_line;
+use crate::value::{Number, Value};
 
+/// So many characters of a statement are quoted.
+const LONGEST_STATEMENT: usize = 64;
 /// How closely the decimal beside a fraction is given.
 const SIGNIFICANT_DIGITS: f64 = 6.0;
 const MOST_PLACES: f64 = 40.0;
@@ -35,6 +38,7 @@ pub fn label(model: &Model, option: OptionId) -> String {
     }
     let entries: Vec<_> = matrix
         .entries(option)
+        .take(model.own_items_of(option).len())
         .map(|one| entry(model, one))
         .collect();
     format!("{name} {{ {} }}", entries.join(", "))
@@ -87,26 +91,25 @@ pub fn amount(number: &Number) -> String {
     format!("{number} (about {near:.places$})")
 }
 
-/// The cost, and whether it is proved best. `None` unless the goal is a cost.
-pub fn standing(model: &Model, verdict: &Verdict) -> Option<String> {
-    let units = verdict.cost?;
-    let cost = amount(&model.cost(units));
-    Some(match (verdict.status, verdict.bound) {
-        (Status::Optimal, _) => format!("cost {cost}, proved best"),
-        (_, None) => format!("cost {cost}, not proved best"),
-        (_, Some(bound)) => {
-            let gap = gap(units, bound);
-            let bound = amount(&model.cost(bound));
-            format!("cost {cost}, not proved best (bound {bound}, gap {gap}%)")
-        }
-    })
+/// Such as "line 12: require on(p, d) for p in staff", cut short if it is long.
+pub fn statement(model: &Model, span: Span) -> String {
+    let mut text = on_one_line(model.sources.text(span));
+    if let Some((cut, _)) = text.char_indices().nth(LONGEST_STATEMENT) {
+        text.replace_range(text[..cut].rfind(' ').unwrap_or(cut).., " …");
+    }
+    format!(
+        "line {}: {}",
+        model.sources.locate(span).line,
+        printable(&text)
+    )
 }
 
-/// The distance from a cost to its bound, as a percentage of the larger. It is rounded up.
-pub fn gap(cost: Cost, bound: Cost) -> f64 {
-    let larger = cost.unsigned_abs().max(bound.unsigned_abs()).max(1);
-    let hundredths = cost.abs_diff(bound) as f64 * 1e4 / larger as f64;
-    hundredths.ceil() / 100.0
+/// Such as `p = "Ann", d = 3`.
+pub fn bindings(vars: &[(String, Value)]) -> String {
+    let bound = vars
+        .iter()
+        .map(|(name, value)| format!("{name} = {}", value.brief()));
+    printable(&Vec::from_iter(bound).join(", ")).into()
 }
 
 #[cfg(test)]
@@ -114,14 +117,6 @@ mod tests {
     use num_rational::BigRational;
 
     use super::*;
-
-    #[test]
-    fn an_open_gap_never_reads_as_closed() {
-        assert_eq!(gap(200, 197), 1.5);
-        assert_eq!(gap(1_000_000_001, 1_000_000_000), 0.01);
-        assert_eq!(gap(0, -5), 100.0);
-        assert_eq!(gap(0, 0), 0.0);
-    }
 
     #[test]
     fn only_a_fraction_with_no_decimal_gets_one_beside_it() {

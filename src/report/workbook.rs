@@ -30,7 +30,7 @@ pub struct Workbook;
 
 impl Writer for Workbook {
     fn write(&mut self, shown: &Shown, page: &mut Page) -> Result<(), Diagnostic> {
-        for &option in shown.cover {
+        for &option in shown.found.options.iter() {
             let mut cells = Vec::new();
             cells.extend(shown.layout.batch.then(|| Cell::ordinal(shown.record)));
             cells.extend(shown.layout.several.then(|| Cell::ordinal(shown.number)));

@@ -160,3 +160,30 @@ fn standard_input_serves_every_spec_that_has_the_param() {
         .exits(2)
         .stderr_has("stdin-twice");
 }
+
+#[test]
+fn a_spec_whose_checks_are_all_asserts_says_that_they_held() {
+    let coverc =
+        Coverc::new().stdin("assert 1 < 2, \"order\"\nassert k > 0, \"sign\" for k in 1..3");
+    let output = coverc.run(&["check", "-"]).exits(0);
+    output
+        .stdout_has("2 asserts held ... ok")
+        .stdout_has("1 passed");
+}
+
+#[test]
+fn many_claims_are_settled_together_and_each_failure_still_shows() {
+    let spec = "item a[1..20]
+        option o[k, j] for k in 1..20, j in 0..2 { a[k] } cost if j == 0 or (k, j) == (7, 1) then 0 else 1
+        expect solutions == n for n in [2 for _ in 1..20] + [3]
+        expect cost <= n for n in -1..20
+        expect solvable\n";
+    let each = (1..=20).map(|k| format!("expect always o[{k}, 0]\nexpect never o[{k}, 1..2]\n"));
+    let coverc = Coverc::new().stdin(format!("{spec}{}", String::from_iter(each)));
+    coverc
+        .run(&["check", "-"])
+        .exits(1)
+        .stdout_has("80 passed; 4 failed")
+        .stderr_has("a solution without o[7,0]")
+        .stderr_has("a solution with o[7,1]");
+}

@@ -20,5 +20,6 @@ mod matrices;
 mod output;
 mod paths;
 mod proofs;
+mod rule_results;
 mod run;
 mod tables;

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::model::{Axis, Picture};
+use super::overlay::Overlay;
+use crate::model::{Axis, Picture, Style};
 
 /// The most cells that a picture may have.
 pub const MAX_CELLS: usize = 1 << 22;
@@ -56,12 +57,21 @@ pub struct Canvas {
     pub(super) cells: Vec<Cell>,
     pub(super) labels: Vec<Label>,
     lists: Vec<Vec<LabelId>>,
+    pub(super) overlay: Overlay,
+    /// Whether the options draw nothing but lines. Positions are then dots, and not cells.
+    pub(super) is_lattice: bool,
 }
 
 impl Canvas {
     /// Gives `None` past `MAX_CELLS`.
     pub fn new(picture: &Picture) -> Option<Self> {
-        let (layers, rows, columns) = (&picture.layers, &picture.rows, &picture.columns);
+        let Picture {
+            layers,
+            rows,
+            columns,
+            ..
+        } = picture;
+        let strokes = &picture.drawn.strokes;
         let area = rows.len().checked_mul(columns.len())?;
         let size = area.checked_mul(layers.as_ref().map_or(1, Axis::len))?;
         (1..=MAX_CELLS).contains(&size).then(|| Self {
@@ -71,6 +81,9 @@ impl Canvas {
             cells: vec![Cell::default(); size],
             labels: Vec::new(),
             lists: Vec::new(),
+            overlay: Overlay::default(),
+            is_lattice: !strokes.is_empty()
+                && strokes.iter().all(|stroke| stroke.style == Style::Line),
         })
     }
 
@@ -85,15 +98,24 @@ impl Canvas {
     pub fn clear(&mut self) {
         self.cells.fill(Cell::default());
         self.lists.clear();
+        if !self.overlay.is_empty() {
+            self.overlay = Overlay::default();
+        }
     }
 
-    /// Different values at one position are listed together, and the first region stands.
+    /// The first region that a cell is given stands.
     #[inline]
-    pub fn draw(&mut self, at: usize, label: LabelId, region: Region) {
+    pub fn enclose(&mut self, at: usize, region: Region) {
         let cell = &mut self.cells[at];
         if cell.region == Region::Open {
             cell.region = region;
         }
+    }
+
+    /// Different values at one position are listed together.
+    #[inline]
+    pub fn write(&mut self, at: usize, label: LabelId) {
+        let cell = &mut self.cells[at];
         let is_blank = |label: LabelId| self.labels[label as usize].text.is_empty();
         match cell.content {
             Content::Empty => cell.content = Content::One(label),
@@ -121,7 +143,7 @@ impl Canvas {
     /// Gives each empty cell its region on the bare board.
     pub fn set_backdrop(&mut self, backdrop: &[Region]) {
         for (cell, &region) in self.cells.iter_mut().zip(backdrop) {
-            if cell.content == Content::Empty {
+            if cell.content == Content::Empty && cell.region == Region::Open {
                 cell.region = region;
             }
         }
@@ -137,8 +159,12 @@ impl Canvas {
         }
     }
 
+    pub(super) fn label_text(&self, label: LabelId) -> &str {
+        &self.labels[label as usize].text
+    }
+
     pub(super) fn text(&self, cell: Cell, separator: &str) -> Cow<'_, str> {
-        let text = |&label: &LabelId| self.labels[label as usize].text.as_str();
+        let text = |&label: &LabelId| self.label_text(label);
         match cell.content {
             Content::Empty => "".into(),
             Content::One(label) => text(&label).into(),
@@ -159,7 +185,8 @@ impl Canvas {
 
     /// Whether all walls run from edge to edge, between regions that the spec names.
     pub(super) fn is_ruled(&self) -> bool {
-        let (height, width) = (self.rows.len(), self.columns.len());
+        let height = self.rows.len();
+        let width = self.columns.len();
         let is_piece = |cell: &Cell| matches!(cell.region, Region::Piece(_));
         !self.cells.iter().any(is_piece)
             && self.cells.chunks(height * width).all(|cells| {

@@ -34,6 +34,18 @@ impl Drawing {
         drawing
     }
 
+    /// A caption after a sample of the line that it names.
+    pub(super) fn of_key(text: &str, colour: &str) -> Self {
+        let mut key = Self::default();
+        key.strokes(
+            &format!("M{PADDING} {}h{PADDING}", LINE_HEIGHT / 2),
+            colour,
+            MARGIN,
+        );
+        key.place(&Self::of_caption(text), GUTTER + PADDING, 0);
+        key
+    }
+
     /// Ruled rows, each with a name on the left and a note on the right.
     pub fn of_list(rows: &[(String, String)]) -> Self {
         let width =
@@ -79,7 +91,7 @@ impl Drawing {
         self.height = self.height.max(y + part.height);
     }
 
-    pub(super) fn in_rows(parts: &[Self], per_row: usize) -> Self {
+    pub fn in_rows(parts: &[Self], per_row: usize) -> Self {
         let pitch = parts.iter().map(|part| part.width).max().unwrap_or(0) + GUTTER;
         let mut whole = Self::default();
         for (at, row) in parts.chunks(per_row.max(1)).enumerate() {
@@ -120,6 +132,13 @@ impl Drawing {
             steps,
             format_args!("fill=\"none\" {stroke} stroke-linecap=\"square\""),
         );
+    }
+
+    /// Lines with round ends, so that one of no length is a dot.
+    pub(super) fn strokes(&mut self, steps: &str, colour: &str, weight: usize) {
+        let stroke = format!("stroke=\"{colour}\" stroke-width=\"{weight}\"");
+        let round = "stroke-linecap=\"round\" stroke-linejoin=\"round\"";
+        self.path(steps, format_args!("fill=\"none\" {stroke} {round}"));
     }
 
     pub(super) fn path(&mut self, steps: &str, attributes: std::fmt::Arguments) {

@@ -21,12 +21,13 @@ pub const PALETTE: [(u8, &str); 12] = [
     (252, "#d3d8dd"),
 ];
 
-/// A place in the palette for each region; none on a ruled grid, where the walls say it all.
+/// A place in the palette for each region; none on a ruled grid, where the walls say it all, or
+/// where a fill means a shade.
 ///
 /// A named piece keeps its colour from one solution to the next, unless a neighbour has it.
 pub fn choose(canvas: &Canvas) -> FxHashMap<Region, usize> {
     let mut fills = FxHashMap::default();
-    if canvas.is_ruled() {
+    if canvas.is_ruled() || !canvas.overlay.shades.is_empty() {
         return fills;
     }
     let regions = neighbours(canvas);
@@ -49,7 +50,8 @@ pub fn choose(canvas: &Canvas) -> FxHashMap<Region, usize> {
 
 /// Each region in reading order, with its first cell and the regions that touch it in a layer.
 fn neighbours(canvas: &Canvas) -> IndexMap<Region, (Cell, Vec<Region>)> {
-    let (height, width) = (canvas.rows.len(), canvas.columns.len());
+    let height = canvas.rows.len();
+    let width = canvas.columns.len();
     let mut regions = IndexMap::<Region, (Cell, Vec<Region>)>::new();
     for (at, &cell) in canvas.cells.iter().enumerate() {
         if matches!(cell.region, Region::Outside | Region::Open) {

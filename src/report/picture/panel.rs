@@ -21,6 +21,10 @@ pub struct Square<'a> {
     pub region: Region,
     pub fill: Option<usize>,
     pub role: Role,
+    pub note: String,
+    pub is_shaded: bool,
+    /// What lines join it to.
+    pub links: u8,
 }
 
 pub struct Panel<'a> {
@@ -29,6 +33,16 @@ pub struct Panel<'a> {
     pub squares: Vec<Square<'a>>,
     /// The first row and column are then headings.
     pub is_table: bool,
+    /// The board then has no edge.
+    pub is_lattice: bool,
+    pub lines: Vec<Trail<'a>>,
+}
+
+/// As much of a line as lies in one layer.
+pub struct Trail<'a> {
+    pub name: &'a str,
+    /// Rows and columns.
+    pub points: Vec<[usize; 2]>,
 }
 
 impl<'a> Panel<'a> {
@@ -38,6 +52,9 @@ impl<'a> Panel<'a> {
             region: Region::Open,
             fill: None,
             role: Role::Heading,
+            note: String::new(),
+            is_shaded: false,
+            links: 0,
         };
         let mut squares = vec![heading("".into())];
         squares.extend((0..columns.len()).map(|at| heading(title(columns, at))));
@@ -70,7 +87,14 @@ impl<'a> Panel<'a> {
 
     pub fn region(&self, row: usize, column: usize) -> Region {
         let square = self.square(row, column);
-        square.map_or(Region::Outside, |square| square.region)
+        match square.map_or(Region::Outside, |square| square.region) {
+            Region::Open if self.is_lattice && !self.is_table => Region::Outside,
+            region => region,
+        }
+    }
+
+    pub fn links(&self, row: usize, column: usize) -> u8 {
+        self.square(row, column).map_or(0, |square| square.links)
     }
 
     pub fn wall_above(&self, row: usize, column: usize) -> bool {
@@ -84,7 +108,7 @@ impl<'a> Panel<'a> {
     }
 }
 
-fn title(axis: &Axis, at: usize) -> Cow<'_, str> {
+pub(super) fn title(axis: &Axis, at: usize) -> Cow<'_, str> {
     match axis {
         Axis::Numbers { first, .. } => (first + at as i64).to_string().into(),
         Axis::Headings(headings) => printable(&headings[at]),
@@ -96,18 +120,32 @@ impl Canvas {
     pub(super) fn panels(&self) -> Vec<Panel<'_>> {
         let fills = fill::choose(self);
         let area = self.rows.len() * self.columns.len();
-        let layers = self.cells.chunks(area).enumerate();
-        let panels = layers.map(|(layer, cells)| {
-            let squares = cells.iter().map(|&cell| Square {
-                text: self.text(cell, ", "),
+        let links = self.links();
+        let names_shades = self.overlay.has_several_shades();
+        let square = |at: usize| {
+            let cell = self.cells[at];
+            let shade = self.overlay.shades.get(&at);
+            let notes = self.overlay.notes.get(&at).into_iter().flatten();
+            let links = links.get(&at).copied().unwrap_or(0);
+            Square {
+                text: match (cell.content, shade) {
+                    (Content::Empty, Some(&label)) if names_shades => self.label_text(label).into(),
+                    _ => self.text(cell, ", "),
+                },
                 region: cell.region,
                 fill: fills.get(&cell.region).copied(),
-                role: match (cell.content, cell.given) {
-                    (Content::Empty, _) => Role::Empty,
-                    (_, true) => Role::Given,
-                    (_, false) => Role::Chosen,
+                role: match cell.content {
+                    Content::Empty if !cell.given => Role::Empty,
+                    _ if cell.given => Role::Given,
+                    _ => Role::Chosen,
                 },
-            });
+                note: Vec::from_iter(notes.map(|&label| self.label_text(label))).join(" "),
+                is_shaded: shade.is_some(),
+                links,
+            }
+        };
+        let panels = (0..self.cells.len() / area).map(|layer| {
+            let squares = (layer * area..(layer + 1) * area).map(square);
             let panel = Panel {
                 caption: self.layers.as_ref().map(|axis| match axis {
                     Axis::Numbers { .. } => format!("layer {}", title(axis, layer)),
@@ -116,6 +154,8 @@ impl Canvas {
                 width: self.columns.len(),
                 squares: squares.collect(),
                 is_table: self.is_table(),
+                is_lattice: self.is_lattice,
+                lines: self.trails(layer),
             };
             match panel.is_table {
                 true => panel.with_headings(&self.rows, &self.columns),
@@ -123,5 +163,27 @@ impl Canvas {
             }
         });
         panels.collect()
+    }
+
+    fn trails(&self, layer: usize) -> Vec<Trail<'_>> {
+        let headings = usize::from(self.is_table());
+        let mut trails = Vec::new();
+        for line in &self.overlay.lines {
+            let positions = Vec::from_iter(line.cells.iter().map(|&at| self.position(at)));
+            let stretches = positions.split(|&[own, ..]| own != layer);
+            trails.extend(
+                stretches
+                    .filter(|stretch| !stretch.is_empty())
+                    .map(|stretch| Trail {
+                        name: self.label_text(line.label),
+                        points: Vec::from_iter(
+                            stretch
+                                .iter()
+                                .map(|[_, row, column]| [row + headings, column + headings]),
+                        ),
+                    }),
+            );
+        }
+        trails
     }
 }

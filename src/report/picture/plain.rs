@@ -4,8 +4,12 @@ use std::borrow::Cow;
 
 use super::canvas::{Canvas, Cell, Content};
 use super::fill;
+use super::overlay::SIDES;
+use super::text::JOINTS;
 
 const EMPTY: char = '.';
+/// A mark with no text.
+const FILLED: u8 = b'#';
 
 impl Canvas {
     /// Writes a line for each row, with a blank line between layers.
@@ -19,7 +23,7 @@ impl Canvas {
 
     fn write_plain(&self, break_rows: bool, out: &mut String) {
         let start = out.len();
-        if self.write_letters(break_rows, out).is_none() {
+        if !self.overlay.is_empty() || self.write_letters(break_rows, out).is_none() {
             out.truncate(start);
             self.write_words(break_rows, out);
         }
@@ -63,19 +67,29 @@ impl Canvas {
         }
     }
 
-    /// A piece with no name gets a letter that its neighbours do not have.
+    /// A piece with no name gets a letter that its neighbours do not have. A shade or a line shows
+    /// where its cell is otherwise empty, and a note does not.
     fn words(&self) -> Vec<Cow<'_, str>> {
         let mut fills = None;
-        let word = |&cell: &Cell| match self.text(cell, ",") {
+        let links = self.links();
+        let overlaid = |at: usize| match (self.overlay.shades.get(&at), links.get(&at)) {
+            (Some(&label), _) if !self.label_text(label).trim().is_empty() => {
+                self.label_text(label).into()
+            }
+            (None, Some(links)) if links & SIDES != 0 => JOINTS[usize::from(links & SIDES)].into(),
+            (None, None) => EMPTY.to_string().into(),
+            _ => char::from(FILLED).to_string().into(),
+        };
+        let word = |(at, &cell): (usize, &Cell)| match self.text(cell, ",") {
             text if !text.trim().is_empty() => text,
-            _ if cell.content == Content::Empty => EMPTY.to_string().into(),
+            _ if cell.content == Content::Empty => overlaid(at),
             _ => {
                 let fills = fills.get_or_insert_with(|| fill::choose(self));
                 let letter = fills.get(&cell.region).map(|&fill| b'a' + fill as u8);
-                char::from(letter.unwrap_or(b'#')).to_string().into()
+                char::from(letter.unwrap_or(FILLED)).to_string().into()
             }
         };
-        self.cells.iter().map(word).collect()
+        self.cells.iter().enumerate().map(word).collect()
     }
 
     fn break_before(&self, row: usize) -> &'static str {

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
@@ -17,6 +18,18 @@ const BOARD_FONT: usize = 22;
 const PAGE_WIDTH: usize = 1000;
 const ANSWER_INK: &str = "#1f5fbf";
 const SHADE: &str = "#eceff2";
+/// A shaded cell with text in it, and one with none.
+const LIGHT_SHADE: &str = "#b4bcc5";
+const DARK_SHADE: &str = "#3a424c";
+const NOTE_FONT: usize = 12;
+const SMALLEST_FONT: usize = 6;
+const NOTE_INSET: usize = 4;
+/// A line between dots is drawn in ink. One across cells is broad and pale, under their text.
+const LATTICE_LINE: usize = 4;
+const BROAD_LINE: usize = 12;
+const DOT: usize = 6;
+/// A named line begins with a bulb, which shows its direction.
+const BULB: usize = 30;
 
 impl Canvas {
     pub fn drawing(&self) -> Drawing {
@@ -27,7 +40,11 @@ impl Canvas {
             None => layout.draw(panel),
         });
         let layers: Vec<_> = layers.collect();
-        Drawing::in_rows(&layers, PAGE_WIDTH / (layers[0].width + GUTTER))
+        let picture = Drawing::in_rows(&layers, PAGE_WIDTH / (layers[0].width + GUTTER));
+        let keys = layout.line_names.iter().filter(|name| !name.is_empty());
+        keys.fold(picture, |picture, name| {
+            picture.above(&Drawing::of_key(name, layout.line_colour(name)))
+        })
     }
 }
 
@@ -37,11 +54,14 @@ struct Layout {
     row_height: usize,
     font: usize,
     has_givens: bool,
+    /// In order of first appearance.
+    line_names: IndexSet<String>,
 }
 
 impl Layout {
     fn new(panels: &[Panel], has_givens: bool) -> Self {
-        let (columns, is_table) = (panels[0].width, panels[0].is_table);
+        let columns = panels[0].width;
+        let is_table = panels[0].is_table;
         let squares = || panels.iter().flat_map(|panel| &panel.squares);
         let is_short = squares().all(|square| square.text.width() <= 2);
         let font = match is_short && !is_table {
@@ -57,6 +77,7 @@ impl Layout {
             let widest = widths.iter().copied().max().unwrap_or(CELL);
             widths.fill(widest);
         }
+        let trails = panels.iter().flat_map(|panel| &panel.lines);
         let mut edges = vec![0];
         for width in widths {
             edges.push(edges[edges.len() - 1] + width);
@@ -66,7 +87,18 @@ impl Layout {
             row_height: if is_table { TABLE_ROW } else { CELL },
             font,
             has_givens,
+            line_names: trails.map(|trail| trail.name.into()).collect(),
         }
+    }
+
+    fn line_colour(&self, name: &str) -> &'static str {
+        let place = self.line_names.get_index_of(name).unwrap_or(0);
+        PALETTE[(place + 1) % PALETTE.len()].1
+    }
+
+    fn centre(&self, [row, column]: [usize; 2]) -> (usize, usize) {
+        let x = self.edges[column].midpoint(self.edges[column + 1]);
+        (x, row * self.row_height + self.row_height / 2)
     }
 
     fn draw(&self, panel: &Panel) -> Drawing {
@@ -76,7 +108,8 @@ impl Layout {
             body: String::new(),
         };
         self.draw_fills(panel, &mut drawing);
-        self.draw_lines(panel, &mut drawing);
+        self.draw_trails(panel, &mut drawing);
+        self.draw_walls(panel, &mut drawing);
         let label_places = label_places(panel);
         for (at, square) in panel.squares.iter().enumerate() {
             let is_labelled = label_places
@@ -85,20 +118,24 @@ impl Layout {
             if is_labelled && !square.text.is_empty() {
                 self.draw_label(panel, at, &mut drawing);
             }
+            if !square.note.is_empty() {
+                self.draw_note(panel, at, &mut drawing);
+            }
         }
         drawing
     }
 
     /// One path for each colour, so that no seams show between cells.
     fn draw_fills(&self, panel: &Panel, drawing: &mut Drawing) {
-        let mut paths = indexmap::IndexMap::<&str, String>::new();
+        let mut paths = IndexMap::<&str, String>::new();
         for (at, square) in panel.squares.iter().enumerate() {
             let Some(colour) = fill_colour(square) else {
                 continue;
             };
             let (row, column) = (at / panel.width, at % panel.width);
             let (left, right) = (self.edges[column], self.edges[column + 1]);
-            let (top, height) = (row * self.row_height, self.row_height);
+            let height = self.row_height;
+            let top = row * height;
             let path = paths.entry(colour).or_default();
             let _ = write!(path, "M{left} {top}H{right}v{height}H{left}z");
         }
@@ -107,8 +144,58 @@ impl Layout {
         }
     }
 
-    fn draw_lines(&self, panel: &Panel, drawing: &mut Drawing) {
-        let (mut hairlines, mut walls) = (String::new(), String::new());
+    fn draw_trails(&self, panel: &Panel, drawing: &mut Drawing) {
+        let spot = |point| {
+            let (x, y) = self.centre(point);
+            format!("M{x} {y}h0")
+        };
+        let mut strokes = IndexMap::<(&str, usize), String>::new();
+        for trail in &panel.lines {
+            let colour = self.line_colour(trail.name);
+            let pen = match (panel.is_lattice, trail.name) {
+                (true, "") => (ANSWER_INK, LATTICE_LINE),
+                _ => (colour, BROAD_LINE),
+            };
+            let steps = strokes.entry(pen).or_default();
+            steps.push_str(&spot(trail.points[0]));
+            for (x, y) in trail.points[1..].iter().map(|&point| self.centre(point)) {
+                let _ = write!(steps, "L{x} {y}");
+            }
+            if !trail.name.is_empty() && !panel.is_lattice {
+                let bulbs = strokes.entry((colour, BULB.min(self.row_height - NOTE_INSET)));
+                bulbs.or_default().push_str(&spot(trail.points[0]));
+            }
+        }
+        for (at, square) in panel.squares.iter().enumerate() {
+            if panel.is_lattice
+                && square.region != Region::Outside
+                && square.text.is_empty()
+                && square.role != Role::Heading
+            {
+                let dots = strokes.entry((INK, DOT)).or_default();
+                dots.push_str(&spot([at / panel.width, at % panel.width]));
+            }
+        }
+        for ((colour, weight), steps) in strokes {
+            drawing.strokes(&steps, colour, weight);
+        }
+    }
+
+    fn draw_note(&self, panel: &Panel, at: usize, drawing: &mut Drawing) {
+        let square = &panel.squares[at];
+        let column = at % panel.width;
+        let room = self.edges[column + 1] - self.edges[column] - NOTE_INSET;
+        let mut fonts = (SMALLEST_FONT..=NOTE_FONT).rev();
+        let font = fonts.find(|&font| text_width(&square.note, font) <= room);
+        let font = font.unwrap_or(SMALLEST_FONT);
+        let x = self.edges[column] + NOTE_INSET - 1;
+        let y = at / panel.width * self.row_height + NOTE_INSET + font / 2;
+        drawing.text(&square.note, (x, y), font, "");
+    }
+
+    fn draw_walls(&self, panel: &Panel, drawing: &mut Drawing) {
+        let mut hairlines = String::new();
+        let mut walls = String::new();
         let on_board = |row, column| panel.region(row, column) != Region::Outside;
         for (is_wall, path) in [(false, &mut hairlines), (true, &mut walls)] {
             let wanted = |wall: bool, row, column| match is_wall {
@@ -142,7 +229,8 @@ impl Layout {
     }
 
     fn draw_label(&self, panel: &Panel, at: usize, drawing: &mut Drawing) {
-        let (square, row, column) = (&panel.squares[at], at / panel.width, at % panel.width);
+        let square = &panel.squares[at];
+        let (row, column) = (at / panel.width, at % panel.width);
         let (x, mut attributes) = match (panel.is_table, column) {
             (true, 0) => (PADDING, String::new()),
             _ => (
@@ -162,11 +250,17 @@ impl Layout {
 
 fn fill_colour(square: &Square) -> Option<&'static str> {
     match (square.fill, square.role) {
+        _ if square.is_shaded && square.text.is_empty() && square.note.is_empty() => {
+            Some(DARK_SHADE)
+        }
+        _ if square.is_shaded => Some(LIGHT_SHADE),
         (Some(fill), _) => Some(PALETTE[fill].1),
         (None, Role::Given | Role::Heading) => Some(SHADE),
         (None, Role::Chosen) if square.text.is_empty() && square.region == Region::Open => {
             Some(INK)
         }
+        // A note that has its cell to itself is a clue.
+        (None, Role::Empty) if !square.note.is_empty() => Some(SHADE),
         (None, _) => None,
     }
 }

@@ -13,12 +13,13 @@ use coverc::{
 use serde_json::Value;
 
 use crate::run::Coverc;
-use problem::{Cover, Goal, MOST_OPTIONS, Problem, Truth, members};
+use problem::{Cover, Goal, MOST_OPTIONS, Problem, Truth, has, members};
 
 /// Gives each problem that brute force can take to `test`, and makes sure that enough were telling.
 fn for_each_problem(seeds: Range<u64>, mut test: impl FnMut(u64, &Problem, &Truth)) {
     for goal in [Goal::Any, Goal::Min, Goal::Max, Goal::Irredundant] {
         let mut with_several = 0;
+        let mut with_rules = 0;
         for seed in seeds.clone() {
             let problem = Problem::random(seed, goal);
             if problem.option_count() > MOST_OPTIONS {
@@ -28,8 +29,10 @@ fn for_each_problem(seeds: Range<u64>, mut test: impl FnMut(u64, &Problem, &Trut
             println!("seed {seed}:\n{}", problem.spec());
             let truth = problem.brute_force(None);
             with_several += usize::from(truth.solutions.len() > 1);
+            with_rules += usize::from(problem.has_rules() && !truth.solutions.is_empty());
             test(seed, &problem, &truth);
         }
+        assert!(with_rules > 0 || goal == Goal::Irredundant, "{goal:?}");
         assert!(
             with_several >= seeds.clone().count() / 5,
             "{goal:?}: {with_several}"
@@ -54,7 +57,7 @@ fn claims(problem: &Problem, truth: &Truth) -> Vec<String> {
         match truth
             .solutions
             .iter()
-            .filter(|&cover| cover >> option & 1 == 1)
+            .filter(|&&cover| has(cover, option))
             .count()
         {
             0 => claims.push(format!("never o[{option}]")),
@@ -117,10 +120,10 @@ mod library {
     }
 
     fn settings(seed: u64) -> Settings {
-        let engine = [Engine::Auto, Engine::Auto, Engine::Dlx][seed as usize % 3];
+        let engine = [Engine::Auto, Engine::Learn, Engine::Dlx][seed as usize % 3];
         Settings::new()
             .engine(engine)
-            .threads(1 + seed as usize % 2)
+            .threads(1 + seed as usize / 2 % 2)
             .seed(seed)
     }
 
@@ -144,10 +147,28 @@ mod library {
             assert_eq!(model.options().len(), problem.option_count());
             assert_tally(&model.tally(&settings), truth);
 
-            let listed = model
-                .solutions(&settings)
-                .map(|found| cover(&found.unwrap()));
-            assert_eq!(distinct(listed.collect()), truth.solutions);
+            let listed = Vec::from_iter(model.solutions(&settings).map(Result::unwrap));
+            assert_eq!(
+                distinct(listed.iter().map(cover).collect()),
+                truth.solutions
+            );
+            for solution in &listed {
+                let penalties = solution.penalties();
+                let amounts = penalties
+                    .iter()
+                    .map(|penalty| penalty.amount().to_i64().unwrap());
+                assert_eq!(amounts.sum::<i64>(), problem.penalty(cover(solution)));
+            }
+            // Any solution of another problem will do as a start.
+            let other = spec
+                .clone()
+                .param("banned", 0)
+                .goal(coverc::Goal::Any)
+                .compile()
+                .unwrap();
+            if let Some(start) = other.solve(&settings).unwrap().solution() {
+                assert_tally(&model.starting_from(start).tally(&settings), truth);
+            }
             let drawn = model
                 .sample(3, &settings)
                 .map(|found| cover(&found.unwrap()));
@@ -197,7 +218,7 @@ mod library {
         for_each_problem(70..100, |seed, problem, truth| {
             let settings = settings(seed);
             let spec = Spec::from_text(problem.spec());
-            let of = 2 + seed as usize % 2;
+            let of = 2 + seed as usize / 2 % 2;
             let shards =
                 Vec::from_iter((1..=of).map(|index| spec.shard(index, of, &settings).unwrap()));
             let counts = shards
@@ -291,7 +312,7 @@ mod command_line {
             killed.wait().unwrap();
             assert_count(&answers("count s.cover --checkpoint saved")[0], truth);
 
-            let is_count = seed.is_multiple_of(2);
+            let is_count = seed % 4 < 2;
             for index in 1..=2 {
                 answers(&match is_count {
                     true => format!(

@@ -1,0 +1,137 @@
+//! The marks that are no cell's content: notes, shades and lines.
+
+use rustc_hash::FxHashMap;
+
+use super::canvas::{Canvas, LabelId};
+use super::panel::title;
+use crate::model::Style;
+
+/// The neighbours that lines join a cell to. The first four index the tables of joints.
+pub const UP: u8 = 1;
+pub const DOWN: u8 = 2;
+pub const LEFT: u8 = 4;
+pub const RIGHT: u8 = 8;
+pub const UP_LEFT: u8 = 16;
+pub const UP_RIGHT: u8 = 32;
+/// Set on every cell of a line, whatever it is joined to.
+pub const ON_LINE: u8 = 64;
+pub const SIDES: u8 = UP | DOWN | LEFT | RIGHT;
+
+/// Cells are known by their places on the canvas.
+#[derive(Clone, Debug, Default)]
+pub struct Overlay {
+    pub notes: FxHashMap<usize, Vec<LabelId>>,
+    pub shades: FxHashMap<usize, LabelId>,
+    pub lines: Vec<Line>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub label: LabelId,
+    pub cells: Vec<usize>,
+}
+
+impl Overlay {
+    pub fn is_empty(&self) -> bool {
+        self.notes.is_empty() && self.shades.is_empty() && self.lines.is_empty()
+    }
+
+    /// `is_first` says that the cell is the first of its mark's.
+    pub fn add(&mut self, style: Style, at: usize, label: LabelId, is_first: bool) {
+        match (style, self.lines.last_mut()) {
+            (Style::Note, _) => {
+                let notes = self.notes.entry(at).or_default();
+                if !notes.contains(&label) {
+                    notes.push(label);
+                }
+            }
+            (Style::Shade, _) => _ = self.shades.entry(at).or_insert(label),
+            (Style::Line, Some(line)) if !is_first => line.cells.push(at),
+            (Style::Line, _) => self.lines.push(Line {
+                label,
+                cells: vec![at],
+            }),
+            (Style::Plain, _) => debug_assert!(false, "a plain mark is a cell's content"),
+        }
+    }
+
+    /// Whether shades differ in their values, which must then be shown.
+    pub fn has_several_shades(&self) -> bool {
+        let mut labels = self.shades.values();
+        labels
+            .next()
+            .is_some_and(|first| labels.any(|other| other != first))
+    }
+}
+
+impl Canvas {
+    /// A cell's layer, row and column.
+    pub(super) fn position(&self, at: usize) -> [usize; 3] {
+        let row = at / self.columns.len();
+        [
+            row / self.rows.len(),
+            row % self.rows.len(),
+            at % self.columns.len(),
+        ]
+    }
+
+    /// The step from one cell to the next along a row, a column or a diagonal of one layer, as
+    /// rows and columns. Characters can draw no other stretch.
+    fn step(&self, from: usize, to: usize) -> Option<[isize; 2]> {
+        let [from, to] = [from, to].map(|at| self.position(at));
+        let [layers, rows, columns] = [0, 1, 2].map(|axis| to[axis] as isize - from[axis] as isize);
+        let is_straight = rows == 0 || columns == 0 || rows.abs() == columns.abs();
+        (layers == 0 && is_straight).then_some([rows.signum(), columns.signum()])
+    }
+
+    /// For each cell that a line passes, what it is joined to.
+    pub(super) fn links(&self) -> FxHashMap<usize, u8> {
+        let mut links = FxHashMap::default();
+        let mut join = |at: usize, step: [isize; 2]| {
+            *links.entry(at).or_insert(ON_LINE) |= match step {
+                [-1, 0] => UP,
+                [1, 0] => DOWN,
+                [0, -1] => LEFT,
+                [0, 1] => RIGHT,
+                [-1, -1] => UP_LEFT,
+                [-1, 1] => UP_RIGHT,
+                _ => ON_LINE,
+            }
+        };
+        for line in &self.overlay.lines {
+            line.cells.iter().for_each(|&at| join(at, [0, 0]));
+            for &[mut at, end] in line.cells.array_windows() {
+                let Some([down, right]) = self.step(at, end) else {
+                    continue;
+                };
+                while at != end {
+                    join(at, [down, right]);
+                    at = at.wrapping_add_signed(down * self.columns.len() as isize + right);
+                    join(at, [-down, -right]);
+                }
+            }
+        }
+        links
+    }
+
+    /// A line in words, for each that has a name or that characters cannot draw.
+    pub(super) fn legend(&self) -> Vec<String> {
+        let place = |&at: &usize| {
+            let [layer, row, column] = self.position(at);
+            let layer = self.layers.iter().map(|axis| title(axis, layer));
+            let parts = layer.chain([title(&self.rows, row), title(&self.columns, column)]);
+            format!("({})", Vec::from_iter(parts).join(", "))
+        };
+        let words = |line: &Line| {
+            let mut stretches = line.cells.array_windows();
+            let name = match self.label_text(line.label) {
+                "" if stretches.all(|&[from, to]| self.step(from, to).is_some()) => return None,
+                "" => "line",
+                name => name,
+            };
+            let places = Vec::from_iter(line.cells.iter().map(place));
+            Some(format!("{name}: {}", places.join(" → ")))
+        };
+        self.overlay.lines.iter().filter_map(words).collect()
+    }
+}
