@@ -240,7 +240,7 @@ impl Sampled<'_> {
         let numbers = Vec::from_iter(self.cells().filter_map(|cell| cell.parse::<u32>().ok()));
         let steps_up = |pair: &[u32]| pair[1].checked_sub(pair[0]) == Some(1);
         // Two small numbers may follow each other by chance.
-        let is_run = matches!(numbers[..], [1000.., _] | [_, _, _, ..]);
+        let is_run = matches!(numbers[..], [(1000..), _] | [_, _, _, ..]);
         is_run && numbers.windows(2).all(steps_up)
     }
 
