@@ -24,6 +24,11 @@ COUNTING = {
         option sit[g, s] for g in 1..40, s in 1..50 { guest[g], seat[s] }
         forbid sit[1..20, 22..50]
         given sit[39, 1], sit[40, 2]""",
+    "pigeons by rules": """
+        option sit[g, s] for g in 1..41, s in 1..40
+        require any(sit[g, _]) for g in 1..41
+        require count(sit[_, s]) <= 1 for s in 1..40
+        goal min count(sit[1, _])""",
     "the mutilated board": f"""
         let board = box(30, 30) - [(0, 0), (29, 29)]
         item cell[board]
@@ -114,6 +119,20 @@ def coloured_choices(rng: random.Random) -> str:
     return "\n".join([*lines, "given o[0]", "forbid o[9]"])
 
 
+def nested_rules(rng: random.Random) -> str:
+    """Switches, and rules that need helpers."""
+    rules = [
+        "o[{0}] or not o[{1}] or o[{2}]",
+        "not o[{0}] or not o[{1}] or o[{2}]",
+        "o[{0}] != o[{1}] where o[{2}] and not o[{3}]",
+        "(o[{0}] and o[{1}]) or (o[{2}] and not o[{3}]) or not o[{4}]",
+        "abs(count(o[[{0}, {1}, {2}]]) - count(o[[{3}, {4}]])) <= 1",
+        "max(count(o[[{0}, {1}]]), 2 * count(o[[{2}, {3}, {4}]])) != 4",
+    ]
+    lines = [f"require {rng.choice(rules).format(*rng.sample(range(70), 5))}" for _ in range(270)]
+    return "\n".join(["option o[k] for k in 0..69", *lines, "penalty 3 where o[0]"])
+
+
 def mixture(rng: random.Random) -> str:
     """Every feature at once, and small, so that the odd cases of counting come up."""
     items = 4
@@ -141,6 +160,7 @@ RANDOM: dict[str, Callable[[random.Random], str]] = {
     "market split": market_split,
     "budgeted cover": budgeted_cover,
     "coloured choices": coloured_choices,
+    "nested rules": nested_rules,
     "mixture": mixture,
 }
 

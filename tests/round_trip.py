@@ -43,6 +43,23 @@ def random_spec(rng: random.Random) -> str:
     return "\n".join(lines)
 
 
+def rules_spec(rng: random.Random) -> str:
+    """Rules that need helpers, and penalties with a constant part."""
+    rules = [
+        "require o[{0}] or not (o[{1}] and o[{2}])",
+        "require any(o[[{0}, {1}]]) == o[{2}]",
+        "require count(o[_]) != {0} where o[{1}]",
+        "require sum(k + 1 for k in 0..7 where o[k]) <= 12 + {0}",
+        "penalty 1.5 * abs(count(o[_]) - {0})",
+        "penalty 2 where not o[{1}]",
+        "penalty 0.25 - max(count(o[0..{0}]), count(o[{1}..7]))",
+    ]
+    lines = ["item p[0..1] at most 2", "option o[k] for k in 0..5 { p[k % 2] } cost k - 2"]
+    lines.append("option o[k] for k in 6..7 cost 1")
+    lines += [rule.format(*rng.sample(range(8), 3)) for rule in rng.sample(rules, 4)]
+    return "\n".join(lines)
+
+
 def fine_weights_spec(rng: random.Random) -> str:
     """Totals that some choice of options meets or misses by the last of 15 digits."""
     weights = [rng.randrange(10**13, 10**15) for _ in range(8)]
@@ -114,7 +131,7 @@ def check_optimum(spec: str, goal: str, to: str) -> None:
 
 def check_cnf(spec: str) -> None:
     options = json.loads(coverc(spec, "compile", "--to", "json"))["options"]
-    names = [(option["name"], option["index"]) for option in options]
+    names = [(option["name"], option["index"]) for option in options if "helper" not in option]
     answer = json.loads(coverc(spec, "solve", "--all", "--goal", "any", "--format", "json"))
     expected = [
         [1 + names.index((option["name"], option["index"])) for option in solution["options"]]
@@ -140,7 +157,12 @@ def main() -> None:
             # OPB is exact, so the solver that stands in for its readers must be spared fine weights.
             if spec not in fine:
                 check_optimum(spec, goal, "opb")
-    print(f"{len(specs + fine)} specs agree with HiGHS, GLPK, CBC and a SAT solver")
+    with_rules = [rules_spec(rng) for _ in range(30)]
+    for spec in with_rules:
+        check_cnf(spec)
+        check_optimum(spec, "min", "lp")
+        check_optimum(spec, "min", "opb")
+    print(f"{len(specs + fine + with_rules)} specs agree with HiGHS, GLPK, CBC and a SAT solver")
 
 
 if __name__ == "__main__":

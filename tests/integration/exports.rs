@@ -121,3 +121,50 @@ fn an_lp_row_of_fine_weights_is_split_into_digits() {
         .stdout_has("least1_digit1: + 7333 x1 + 666 x2 + 1 least1_carry1 >= 8000")
         .stdout_has("least1_carry1 >= -1\nGeneral\n least1_carry1\n");
 }
+
+const PATH: &str = "option open[k] for k in 1..3
+    require connected([k for k in 1..3 where open[k]], [(1, 2), (2, 3)])";
+
+#[test]
+fn connections_and_ranked_goals_are_refused_where_they_cannot_be_said() {
+    let ranked = "option a\noption b\ngoal max count([a, b]) then min count([a])";
+    for format in ["dlx", "lp", "opb", "cnf"] {
+        for (spec, what) in [(PATH, "cannot say `connected`"), (ranked, "ranked")] {
+            let output = Coverc::new()
+                .stdin(spec)
+                .run(&["compile", "-", "--to", format]);
+            output.exits(2).prints("").stderr_has(what);
+        }
+    }
+    Coverc::new()
+        .file("path.cover", PATH)
+        .run(&["solve", "path.cover", "--proof", "proof"])
+        .exits(2)
+        .prints("")
+        .stderr_has("cannot say `connected`");
+}
+
+#[test]
+fn json_marks_helpers_and_holds_connections() {
+    let spec = format!("{PATH}\nrequire (open[1] and open[2]) != (open[2] or open[3])");
+    let matrix = Coverc::new()
+        .stdin(spec)
+        .run(&["compile", "-", "--to", "json"])
+        .exits(0)
+        .json();
+    let options = matrix["options"].as_array().unwrap();
+    assert!(options.len() > 3);
+    for (place, option) in options.iter().enumerate() {
+        assert_eq!(option["name"] == "open", place < 3);
+        assert_eq!(option["helper"] == true, place >= 3);
+    }
+    let connection = &matrix["connections"][0];
+    assert_eq!(
+        connection["nodes"][2],
+        serde_json::json!({"option": 2, "chosen": true})
+    );
+    assert_eq!(
+        connection["links"][1],
+        serde_json::json!({"ends": [1, 2], "when": true})
+    );
+}

@@ -60,7 +60,16 @@ pub fn write(model: &Model, out: &mut dyn Write) -> Result<(), Error> {
             lengths[entry.item as usize] += 1;
             let palette = &mut palettes[entry.item as usize];
             match matrix.item(entry.item) {
-                Item::Primary { .. } if entry.weight() > 1 => return refuse("a weight"),
+                Item::Primary { .. } if entry.weight() > 1 => {
+                    return match entry.item as usize >= model.own_items() {
+                        true => Err(cannot_say(
+                            "a rule that needs weights",
+                            model.item_span(entry.item),
+                            OTHERS,
+                        )),
+                        false => refuse("a weight"),
+                    };
+                }
                 Item::Secondary if entry.colour() != 0 && !palette.contains(&entry.colour()) => {
                     palette.push(entry.colour())
                 }

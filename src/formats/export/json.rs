@@ -3,9 +3,40 @@
 use std::io::{self, Write};
 
 use super::fates;
-use crate::matrix::{Entry, ItemId};
+use crate::matrix::{Connection, Entry, ItemId, Literal};
 use crate::model::Model;
 use crate::value::json::{array, number, string, value};
+
+/// The field that marks what rules added after the spec's `own` items or options.
+fn helper(id: u32, own: usize) -> &'static str {
+    if (id as usize) < own {
+        ""
+    } else {
+        ", \"helper\": true"
+    }
+}
+
+fn condition(when: Option<Literal>) -> String {
+    when.map_or("true".into(), |Literal { option, chosen }| {
+        format!("{{\"option\": {option}, \"chosen\": {chosen}}}")
+    })
+}
+
+fn connection(connection: &Connection) -> String {
+    let links = connection.links.iter().map(|link| {
+        format!(
+            "{{\"ends\": {:?}, \"when\": {}}}",
+            link.ends,
+            condition(link.when)
+        )
+    });
+    format!(
+        "{{\"when\": {}, \"nodes\": {}, \"links\": {}}}",
+        condition(connection.guard),
+        array(connection.nodes.iter().copied().map(condition)),
+        array(links)
+    )
+}
 
 pub fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
     let problem = &model.problem;
@@ -26,9 +57,10 @@ pub fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
         });
         write!(
             out,
-            "{}\n    {{\"name\": {}, \"kind\": {kind}}}",
+            "{}\n    {{\"name\": {}, \"kind\": {kind}{}}}",
             comma(item),
-            string(&model.item_name(item).to_string())
+            string(&model.item_name(item).to_string()),
+            helper(item, model.own_items())
         )?;
     }
     write!(out, "\n  ],\n  \"options\": [")?;
@@ -49,7 +81,7 @@ pub fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
         let name = model.option_name(option);
         write!(
             out,
-            "{}\n    {{\"name\": {}, \"index\": {}, \"cost\": {}, \"given\": {}, \"forbidden\": {}, \"entries\": {}}}",
+            "{}\n    {{\"name\": {}, \"index\": {}, \"cost\": {}, \"given\": {}, \"forbidden\": {}, \"entries\": {}{}}}",
             comma(option),
             string(name.family),
             array(name.index.iter().map(value)),
@@ -57,7 +89,13 @@ pub fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
             fate.is_given,
             fate.is_barred,
             array(matrix.entries(option).map(entry)),
+            helper(option, model.own_options()),
         )?;
     }
-    writeln!(out, "\n  ]\n}}")
+    write!(out, "\n  ]")?;
+    if !matrix.connections().is_empty() {
+        let connections = array(matrix.connections().iter().map(connection));
+        write!(out, ",\n  \"connections\": {connections}")?;
+    }
+    writeln!(out, "\n}}")
 }

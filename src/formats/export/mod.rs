@@ -42,14 +42,19 @@ impl From<io::Error> for Error {
 }
 
 pub fn write(model: &Model, format: Format, out: &mut dyn Write) -> Result<(), Error> {
-    if model.problem.goal == Goal::Irredundant && format != Format::Json {
-        return Err(cannot_say(
-            "`goal irredundant`",
-            None,
-            "add `--goal any` for all covers, or use `--to json`",
-        ));
+    if format != Format::Json {
+        if let Some(rule) = first_connection(model) {
+            return Err(cannot_say("`connected`", Some(rule), "use `--to json`"));
+        }
+        if model.problem.goal == Goal::Irredundant {
+            let help = "add `--goal any` for all covers, or use `--to json`";
+            return Err(cannot_say("`goal irredundant`", None, help));
+        }
     }
-    require_no_connection(model).map_err(Error::CannotSay)?;
+    if model.goals().len() > 1 {
+        let help = "add `--goal any` for all covers, or keep one goal and `require` the others";
+        return Err(cannot_say("goals that are ranked with `then`", None, help));
+    }
     match format {
         Format::Dlx => dlx::write(model, out),
         Format::Json => Ok(json::write(model, out)?),
@@ -59,14 +64,10 @@ pub fn write(model: &Model, format: Format, out: &mut dyn Write) -> Result<(), E
     }
 }
 
-pub fn require_no_connection(model: &Model) -> Result<(), Diagnostic> {
-    match model.problem.matrix.connections() {
-        [] => Ok(()),
-        _ => Err(Diagnostic::error(
-            "cannot-export",
-            "this format cannot say `connected`",
-        )),
-    }
+/// The first rule that asks for `connected`, which is no item.
+pub fn first_connection(model: &Model) -> Option<Span> {
+    let has_connection = !model.problem.matrix.connections().is_empty();
+    has_connection.then(|| model.rule(model.connection_rule(0)).span)
 }
 
 fn cannot_say(what: &str, span: Option<Span>, help: &str) -> Error {

@@ -180,8 +180,9 @@ fn write_terms(terms: &[(Variable, i128)], out: &mut dyn Write) -> io::Result<()
     terms.try_for_each(|(variable, factor)| write!(out, "{factor:+} x{variable} "))
 }
 
+/// Ranked goals have none: such a model is exported only with its goal set aside.
 pub fn has_objective(model: &Model) -> bool {
-    model.problem.goal.has_cost()
+    model.goals().len() == 1
 }
 
 pub fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {

@@ -44,16 +44,22 @@ impl From<io::Error> for Error {
 impl From<Stop> for Error {
     fn from(stop: Stop) -> Self {
         let mut error = Diagnostic::from(stop);
-        error.message = error.message.replace("answer was known", "proof was whole");
+        let cause = match stop {
+            Stop::Timeout => "time ran out",
+            Stop::Memory => "memory ran out",
+            Stop::Interrupted => "interrupted",
+        };
+        error.message = format!("{cause} before the proof was whole");
         Self::Failed(error.note("there is no solution, but no proof of that was kept"))
     }
 }
 
 pub fn require_provable(model: &Model) -> Result<(), Diagnostic> {
-    export::require_no_connection(model).map_err(|mut refusal| {
-        refusal.message = refusal.message.replace("this format", "a proof");
-        refusal.help("leave out `--proof`")
-    })
+    let Some(rule) = export::first_connection(model) else {
+        return Ok(());
+    };
+    let refusal = Diagnostic::error("cannot-export", "a proof's model cannot say `connected`");
+    Err(refusal.label(rule, "here").help("leave out `--proof`"))
 }
 
 /// Searches for a proof, and writes it as it goes. The model is known to have no cover.
