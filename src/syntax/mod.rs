@@ -17,7 +17,7 @@ use ast::{Expr, Statement, StatementKind};
 use grammar::{Grammar, Rule};
 use mistake::Mistake;
 use tokens::Tokens;
-pub use tokens::on_one_line;
+pub use tokens::{before_clauses, on_one_line};
 
 mod grammar {
     #[derive(pest_derive::Parser)]

@@ -236,3 +236,19 @@ pub fn on_one_line(text: &str) -> String {
     }
     line
 }
+
+/// A statement up to its own `for`, `where` or `with`.
+pub fn before_clauses(statement: &str) -> &str {
+    let mut depth = 0;
+    for token in Tokens::new(statement, 0) {
+        match (token.kind, token.text) {
+            (Kind::Open, _) => depth += 1,
+            (Kind::Close, _) => depth -= 1,
+            (Kind::Word, "for" | "where" | "with") if depth == 0 => {
+                return &statement[..token.start];
+            }
+            _ => {}
+        }
+    }
+    statement
+}

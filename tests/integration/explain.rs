@@ -5,7 +5,11 @@ use crate::run::{Coverc, Output, repo_path};
 
 #[test]
 fn each_reason_names_the_guilty_and_spares_the_rest() {
-    for path in specs_in("tests/conformance/unsolvable") {
+    let with_rules = specs_in("tests/conformance/rules/unsolvable");
+    for path in specs_in("tests/conformance/unsolvable")
+        .into_iter()
+        .chain(with_rules)
+    {
         let mut reason = Coverc::new()
             .run(&["explain", &path, "--format", "json"])
             .exits(1)
@@ -32,7 +36,10 @@ fn each_reason_names_the_guilty_and_spares_the_rest() {
             .exits(1)
             .prints("no solution\n")
             .stderr_has("no solution: ");
-        for goal in ["any", "min", "irredundant"] {
+        for goal in ["any", "min", "irredundant"]
+            .into_iter()
+            .filter(|&goal| goal != "irredundant" || !path.contains("rules"))
+        {
             Coverc::new()
                 .run(&["count", &path, "--goal", goal])
                 .exits(0)
@@ -193,4 +200,38 @@ fn solve_gives_its_verdict_first_and_a_fix_only_if_it_is_small() {
     let log = std::fs::read_to_string(coverc.path("log")).unwrap();
     assert!(log.starts_with("no solution\nerror[unsolvable]"), "{log}");
     assert!(!log.contains("nearest fix"), "{log}");
+}
+
+#[test]
+fn a_count_names_rules_as_it_names_items() {
+    explain(
+        "item guest[1..31]\noption sit[g, s] for g in 1..31, s in 1..30 { guest[g] }
+        require count(sit[_, s]) <= 1 for s in 1..30",
+    )
+    .stdout_has("31 `guest` items need 31 in all, and 30 rules leave room for only 30")
+    .stdout_has("room in `require count(sit[_, s]) <= 1 …` for s = 1, s = 2,");
+}
+
+#[test]
+fn a_count_with_weights_in_rules_gives_those_rules() {
+    explain(
+        "option sit[g, s] for g in 1..13, s in 1..12
+        option spare[k] for k in 1..3
+        require any(spare[_])
+        require any(sit[g, _]) for g in 1..13
+        require sum(2 + g % 2 for g in 1..13 where sit[g, s]) <= 3 for s in 1..12",
+    )
+    .stdout_has("25 rules");
+}
+
+#[test]
+fn a_connection_is_blamed_with_what_cuts_it() {
+    explain(
+        "option open[k] for k in 1..5\ngiven open[1], open[5]\nrequire not open[3]
+        require open[2] or open[4]
+        require connected([k for k in 1..5 where open[k]], [(k, k + 1) for k in 1..4])",
+    )
+    .stdout_has("2 rules and 2 givens cannot all hold")
+    .stdout_has("rule: `require not open[3]`")
+    .stdout_has("rule: `require connected(");
 }

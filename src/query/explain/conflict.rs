@@ -1,11 +1,9 @@
-//! A small set of items, givens and forbids that cannot hold together.
+//! A small set of items, rules, givens and forbids that cannot hold together.
 
-use indexmap::IndexSet;
-
-use super::core::{Constraint, Core};
+use super::core::Core;
 use super::phrases::{items, label_items, label_settled, listing, options, unsolvable};
+use super::rules;
 use super::shrink::shrink;
-use crate::matrix::ItemId;
 use crate::model::Model;
 use crate::search::Settings;
 use crate::source::{Diagnostic, plural};
@@ -16,48 +14,60 @@ pub struct Conflict {
     pub is_minimal: bool,
 }
 
-/// The model has no cover, and no given is forbidden.
-pub fn smallest(model: &Model, settings: &Settings) -> Conflict {
-    let problem = &model.problem;
-    let given = problem.given.iter().copied().map(Constraint::Given);
-    let forbidden = problem.forbidden.iter().copied().map(Constraint::Forbid);
-    let items = (0..problem.matrix.item_count() as ItemId).map(Constraint::Item);
-    let all = IndexSet::<Constraint>::from_iter(given.chain(forbidden).chain(items));
-    let count = all.len();
-    let (kept, is_minimal) = shrink(model, all.into_iter().collect(), settings);
+/// Shrinks a core of a separable model.
+pub fn smallest(model: &Model, core: &Core, settings: &Settings) -> Conflict {
+    let all = Core::whole(model).constraints(model).len();
+    let (kept, is_minimal) = shrink(model, core.constraints(model), settings);
     Conflict {
-        core: (is_minimal || kept.len() < count).then(|| Core::from_iter(kept)),
+        core: (is_minimal || kept.len() < all).then(|| Core::from_iter(kept)),
         is_minimal,
     }
 }
 
+pub fn none_found() -> Diagnostic {
+    unsolvable("the search ruled out every combination of options")
+        .note("no smaller reason was found in the time")
+        .help("`coverc explain` with a long `--timeout` looks further")
+}
+
 pub fn describe(model: &Model, conflict: &Conflict) -> Diagnostic {
     let Some(core) = &conflict.core else {
-        return unsolvable("the search ruled out every combination of options")
-            .note("no smaller reason was found in the time")
-            .help("`coverc explain` with a long `--timeout` looks further");
+        return none_found();
     };
-    let [ids, given, forbidden] =
-        [&core.items, &core.given, &core.forbidden].map(|ids| Vec::from_iter(ids.iter().copied()));
-    let kinds = [
-        (ids.len(), "item", "items", items(model, &ids)),
-        (given.len(), "given", "given", options(model, &given)),
-        (
-            forbidden.len(),
-            "forbidden option",
-            "forbidden",
-            options(model, &forbidden),
-        ),
+    let [ids, rules, given, barred] = [&core.items, &core.rules, &core.given, &core.forbidden]
+        .map(|ids| Vec::from_iter(ids.iter().copied()));
+    let (idle, forbidden): (Vec<_>, Vec<_>) =
+        (barred.into_iter()).partition(|&option| rules::is_merely_idle(model, option));
+    let counts = [
+        (ids.len(), "item"),
+        (rules.len(), "rule"),
+        (given.len(), "given"),
+        (forbidden.len(), "forbidden option"),
     ];
-    let kinds = Vec::from_iter(kinds.into_iter().filter(|kind| kind.0 > 0));
-    let counts = kinds
-        .iter()
-        .map(|&(count, noun, ..)| plural(count as u64, noun));
-    let mut error = unsolvable(format!("{} cannot all hold", listing(counts, kinds.len())));
-    for (.., title, names) in &kinds {
-        error = error.note(format!("{title}: {names}"));
+    let total: usize = counts.iter().map(|(count, _)| count).sum();
+    let counts = counts.into_iter().filter(|&(count, _)| count > 0);
+    let counts = Vec::from_iter(counts.map(|(count, noun)| plural(count as u64, noun)));
+    let mut error = unsolvable(format!(
+        "{} cannot {}hold",
+        listing(counts.into_iter(), usize::MAX),
+        if total == 1 { "" } else { "all " }
+    ));
+    if !ids.is_empty() {
+        error = error.note(format!("items: {}", items(model, &ids)));
+    }
+    for statement in rules::names(model, &rules) {
+        error = error.note(format!("rule: {statement}"));
+    }
+    let settled = [
+        ("given", &given),
+        ("forbidden", &forbidden),
+        ("never chosen, for want of a primary item", &idle),
+    ];
+    for (title, own) in settled.into_iter().filter(|(_, own)| !own.is_empty()) {
+        error = error.note(format!("{title}: {}", options(model, own)));
     }
     error = error.note(match conflict.is_minimal {
+        true if total == 1 => "no choice of options meets it",
         true => {
             "this set is minimal: it has no solution by itself, and without any one of them it has"
         }
@@ -66,6 +76,10 @@ pub fn describe(model: &Model, conflict: &Conflict) -> Diagnostic {
         }
     });
     error = label_settled(error, model, &given, &forbidden);
-    label_items(error, model, &ids)
-        .help("relax one of these, or add an option for one of the items")
+    error = rules::label(error, model, &rules);
+    label_items(error, model, &ids).help(match (ids.is_empty(), total) {
+        (true, 1) => "relax it, or add an option that meets it",
+        (true, _) => "relax one of these",
+        (false, _) => "relax one of these, or add an option for one of the items",
+    })
 }

@@ -42,11 +42,17 @@ enum Suspects {
 pub fn find<'a>(model: &Model, settled: &'a Settled, settings: &Settings) -> Option<Count<'a>> {
     let places = families(model);
     let place = |item: ItemId| places[item as usize];
-    let argument = refute::plainest(&model.problem, &settings.control, WORK, &place)?;
+    let argument = refute::plainest(settled.problem, &settings.control, WORK, &place)?;
     let circles = [Suspects::Sum, Suspects::Rounding, Suspects::All];
     circles
         .into_iter()
         .find_map(|suspects| isolate(model, settled, &argument, suspects))
+}
+
+/// The core of a count that may run through helpers, and so cannot be told.
+pub fn core_with_helpers(model: &Model, settings: &Settings) -> Option<Core> {
+    let settled = Settled::new(&model.problem).ok()?;
+    Some(find(model, &settled, settings)?.core)
 }
 
 /// Each item's family, and the factor that puts its weights in the finest unit of that family.
@@ -73,7 +79,7 @@ fn isolate<'a>(
     argument: &Argument,
     suspects: Suspects,
 ) -> Option<Count<'a>> {
-    let matrix = &*model.problem.matrix;
+    let matrix = &*settled.problem.matrix;
     let mut terms_on = FxHashMap::<ItemId, Vec<&Term>>::default();
     for term in &argument.terms {
         terms_on.entry(term.item).or_default().push(term);
@@ -109,7 +115,7 @@ fn isolate<'a>(
     let ruled_out = matrix.options().filter(|&it| settled.is_ruled_out(it));
     let ruled_out = settled.blame(ruled_out.filter(matters), &mut core);
     Some(Count {
-        argument: refute::rework(&core.alone(&model.problem), argument)?,
+        argument: refute::rework(&core.alone(model), argument)?,
         core,
         ruled_out,
     })

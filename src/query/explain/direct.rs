@@ -12,13 +12,15 @@ use crate::source::Diagnostic;
 /// The compiler may cut a weight down to this, or to just past the item's ceiling.
 const CAPPED_WEIGHT: u64 = 1 << 32;
 
-pub fn clash(model: &Model, clash: &Clash) -> Diagnostic {
-    match clash {
+/// `None` if it is on a rule, which has no bounds to quote.
+pub fn clash(model: &Model, clash: &Clash) -> Option<Diagnostic> {
+    Some(match clash {
         &Clash::Forbidden(option) => {
             let name = model.option_label(option);
             let error = unsolvable(format!("{name} is both given and forbidden"));
             label_settled(error, model, &[option], &[option]).help("remove one of the two")
         }
+        Clash::Crowded { item, .. } if model.rule_of(*item).is_some() => return None,
         Clash::Crowded { item, givens } => {
             let name = model.item_name(*item);
             let culprits = options(model, givens);
@@ -30,7 +32,7 @@ pub fn clash(model: &Model, clash: &Clash) -> Diagnostic {
             let error = label_settled(error, model, givens, &[]);
             label_items(error, model, &[*item]).help("change or remove one of them")
         }
-    }
+    })
 }
 
 /// What the givens do to the item that they clash on.
@@ -67,7 +69,7 @@ fn overload(model: &Model, item: ItemId, givens: &[OptionId]) -> String {
 
 /// Of the items whose options cannot meet them, the one with the fewest options to account for.
 pub fn starved(model: &Model, settled: &Settled) -> Option<Diagnostic> {
-    let matrix = &*model.problem.matrix;
+    let matrix = &*settled.problem.matrix;
     let columns = matrix.columns();
     let is_out = Vec::from_iter(matrix.options().map(|option| settled.is_ruled_out(option)));
     let supply = |item: ItemId| -> u64 {
@@ -75,7 +77,7 @@ pub fn starved(model: &Model, settled: &Settled) -> Option<Diagnostic> {
         live.map(|(_, tag)| tag.weight()).sum()
     };
     let is_short = |&item: &ItemId| matches!(matrix.item(item), Item::Primary { min, .. } if supply(item) < min);
-    let mut short = Vec::from_iter((0..matrix.item_count() as ItemId).filter(is_short));
+    let mut short = Vec::from_iter((0..model.own_items() as ItemId).filter(is_short));
     let item = *short.iter().min_by_key(|&&item| columns.ids(item).len())?;
     short.retain(|&other| other != item);
 

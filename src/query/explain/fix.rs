@@ -15,7 +15,8 @@ struct Uncovered {
     is_fewest: bool,
 }
 
-/// Adds the fixes that it finds, but none that leaves more than `largest` items uncovered.
+/// Adds the fixes that it finds, but none that leaves more than `largest` items uncovered. The model
+/// is separable, so its rules mean the same whatever becomes of its items.
 pub fn suggest(
     mut reason: Diagnostic,
     model: &Model,
@@ -53,7 +54,7 @@ fn fewest_uncovered(model: &Model, settings: &Settings, largest: usize) -> Optio
     }
     let mut excuses = Vec::new();
     let mut floor_apart = vec![None; whole.item_count()];
-    for (id, &item) in (0..).zip(whole.items()) {
+    for (id, &item) in (0..).zip(&whole.items()[..model.own_items()]) {
         let Item::Primary {
             min: min @ 1..,
             max,
@@ -69,6 +70,9 @@ fn fewest_uncovered(model: &Model, settings: &Settings, largest: usize) -> Optio
         }
         let floor = floor_apart[id as usize].unwrap_or(id);
         excuses.push((id, Entry::weighted(floor, min)));
+    }
+    if excuses.is_empty() {
+        return None;
     }
     for option in whole.options() {
         let entries = whole.entries(option);

@@ -10,6 +10,7 @@ mod direct;
 mod fix;
 mod phrases;
 mod rotation;
+mod rules;
 mod settled;
 mod shrink;
 mod sums;
@@ -21,6 +22,7 @@ use std::time::Duration;
 pub use phrases::{items, listing, options};
 pub use settled::Settled;
 
+use self::core::Core;
 use crate::model::Model;
 use crate::search::Settings;
 use crate::source::Diagnostic;
@@ -53,27 +55,52 @@ pub fn explain_in_passing(model: &Model, settings: &Settings, searched: Duration
 }
 
 fn with_fix(model: &Model, settings: &Settings, budget: Duration, largest: usize) -> Diagnostic {
-    let settled = match Settled::new(&model.problem) {
-        Ok(settled) => settled,
-        Err(clash) => return direct::clash(model, &clash),
+    let Ok(model) = model.separable(&settings.control.unwatched()) else {
+        return conflict::none_found();
     };
-    let reason = reason(model, &settled, settings, budget * 3 / 4);
-    fix::suggest(reason, model, settings, budget / 4, largest)
+    let countable = rules::countable_part(&model);
+    let settled = Settled::new(&countable);
+    if let Some(clash) = settled
+        .as_ref()
+        .err()
+        .and_then(|it| direct::clash(&model, it))
+    {
+        return clash;
+    }
+    let reason = reason(&model, settled.ok().as_ref(), settings, budget * 3 / 4);
+    fix::suggest(reason, &model, settings, budget / 4, largest)
 }
 
-fn reason(model: &Model, settled: &Settled, settings: &Settings, budget: Duration) -> Diagnostic {
-    if let Some(starved) = direct::starved(model, settled) {
+/// `settled` is of the model's countable part, unless its givens clash.
+fn reason(
+    model: &Model,
+    settled: Option<&Settled>,
+    settings: &Settings,
+    budget: Duration,
+) -> Diagnostic {
+    if let Some(starved) = settled.and_then(|settled| direct::starved(model, settled)) {
         return starved;
     }
     let settings = &briefly(settings, budget);
-    let count = counting::find(model, settled, &briefly(settings, budget / 3));
-    let count = match count.map(|count| sums::describe(model, &count)) {
-        Some(count) if count.is_plain => return count.words,
+    let counting = &briefly(settings, budget / 3);
+    let count = settled.and_then(|settled| counting::find(model, settled, counting));
+    let told = match count
+        .as_ref()
+        .and_then(|count| sums::describe(model, count))
+    {
+        Some(told) if told.is_plain => return told.words,
         intricate => intricate,
     };
-    let conflict = conflict::smallest(model, settings);
-    match count {
-        Some(count) if !conflict.is_minimal => count.words,
+    // A count that cannot be told still marks out a core, which a search might never find.
+    let counted = match count {
+        Some(count) => told.is_none().then_some(count.core),
+        None if model.has_rules() => counting::core_with_helpers(model, counting),
+        None => None,
+    };
+    let core = counted.unwrap_or_else(|| Core::whole(model));
+    let conflict = conflict::smallest(model, &core, settings);
+    match told {
+        Some(told) if !conflict.is_minimal => told.words,
         _ => conflict::describe(model, &conflict),
     }
 }

@@ -3,17 +3,20 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::core::Core;
+use super::rules;
 use super::settled::Cause;
 use crate::matrix::{ItemId, OptionId};
 use crate::model::Model;
 use crate::source::{Diagnostic, Span, grouped, plural};
 
 /// So many items or options are named in one list.
-const MOST_NAMED: usize = 24;
+pub const MOST_NAMED: usize = 24;
+/// So many are named in a label.
+pub const MOST_IN_LABEL: usize = 3;
 /// So many givens and forbids get labels.
 const MOST_BLAMED: usize = 30;
 /// So many declarations get labels.
-const MOST_DECLARATIONS: usize = 8;
+pub const MOST_DECLARATIONS: usize = 8;
 /// So many options that find no room get a sentence each.
 const MOST_CROWDED: usize = 12;
 
@@ -33,11 +36,21 @@ pub fn listing(names: impl ExactSizeIterator<Item = String>, most: usize) -> Str
     }
 }
 
+/// The spec's own items by name, and the others by the rules that they were lowered from.
 pub fn items(model: &Model, items: &[ItemId]) -> String {
-    listing(
-        items.iter().map(|&item| model.item_name(item).to_string()),
-        MOST_NAMED,
-    )
+    let own = own_items(model, items).into_iter();
+    let own = own.map(|item| model.item_name(item).to_string());
+    let rules = rules::names(model, &rules::behind(model, items));
+    match (own.len(), rules.len()) {
+        (_, 0) => listing(own, MOST_NAMED),
+        (0, _) => rules.join(", and "),
+        _ => format!("{}, and {}", listing(own, MOST_NAMED), rules.join(", and ")),
+    }
+}
+
+pub fn own_items(model: &Model, items: &[ItemId]) -> Vec<ItemId> {
+    let is_own = |item: &ItemId| (*item as usize) < model.own_items();
+    items.iter().copied().filter(is_own).collect()
 }
 
 pub fn options(model: &Model, options: &[OptionId]) -> String {
@@ -47,11 +60,20 @@ pub fn options(model: &Model, options: &[OptionId]) -> String {
     )
 }
 
-/// The items of a plain matrix are all of one nameless family.
-pub fn family(model: &Model, item: ItemId) -> &str {
-    match model.is_plain() {
-        true => "",
-        false => model.item_name(item).family,
+/// What items are counted together with.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Family<'a> {
+    /// The items of a plain matrix are all of one family, whose name is empty.
+    Items(&'a str),
+    /// The bindings of one statement.
+    Rules(Option<Span>),
+}
+
+pub fn family(model: &Model, item: ItemId) -> Family<'_> {
+    match (item as usize) < model.own_items() {
+        true if model.is_plain() => Family::Items(""),
+        true => Family::Items(model.item_name(item).family),
+        false => Family::Rules(model.item_span(item)),
     }
 }
 
@@ -81,17 +103,17 @@ pub fn tell_ruled_out(
         Cause::Crowded { item, givens } => Some((option, item, givens)),
         Cause::Forbidden => None,
     });
-    let mut too_small = IndexSet::new();
+    let mut labelled = IndexSet::new();
     for (option, item, givens) in crowded.clone().take(MOST_CROWDED) {
         let option = model.option_label(option);
-        let name = model.item_name(item);
+        let name = items(model, &[item]);
         let rivals = options(model, givens);
         error = error.note(match givens.len() {
             0 => format!("{option} is too much for {name}"),
             1 => format!("{option} clashes with the given {rivals} on {name}"),
             _ => format!("{option} clashes with the givens {rivals} on {name}"),
         });
-        too_small.extend(givens.is_empty().then_some(item));
+        labelled.extend((givens.is_empty() || model.rule_of(item).is_some()).then_some(item));
     }
     let mut full = IndexSet::new();
     let mut rivals = IndexSet::new();
@@ -114,19 +136,22 @@ pub fn tell_ruled_out(
     }
     let given = Vec::from_iter(core.given.iter().copied());
     let error = label_settled(error, model, &given, &forbidden);
-    label_items(error, model, &Vec::from_iter(too_small))
+    label_items(error, model, &Vec::from_iter(labelled))
 }
 
-/// Labels each declaration of the items once.
+/// Labels each declaration of the items once, or the rule that an item was lowered from.
 pub fn label_items(mut error: Diagnostic, model: &Model, all: &[ItemId]) -> Diagnostic {
     let mut declared = IndexMap::<Span, Vec<ItemId>>::new();
-    for &item in all {
+    for item in own_items(model, all) {
         if let Some(span) = model.item_span(item) {
             declared.entry(span).or_default().push(item);
         }
     }
     for (span, own) in declared.into_iter().take(MOST_DECLARATIONS) {
-        let names = listing(own.iter().map(|&item| model.item_name(item).to_string()), 3);
+        let names = listing(
+            own.iter().map(|&item| model.item_name(item).to_string()),
+            MOST_IN_LABEL,
+        );
         let first = model.bounds(own[0]);
         let is_alike = own.iter().all(|&item| model.bounds(item) == first);
         let text = match first {
@@ -136,7 +161,7 @@ pub fn label_items(mut error: Diagnostic, model: &Model, all: &[ItemId]) -> Diag
         };
         error = error.label(span, text);
     }
-    error
+    rules::label(error, model, &rules::behind(model, all))
 }
 
 /// Labels the data behind each given and forbidden option, and then the statements.
@@ -163,7 +188,10 @@ pub fn label_settled(
         reference.or_default().push(option);
     }
     for ((span, verb), own) in cells.into_iter().chain(references) {
-        let names = listing(own.iter().map(|&option| model.option_label(option)), 4);
+        let names = listing(
+            own.iter().map(|&option| model.option_label(option)),
+            MOST_IN_LABEL,
+        );
         error = error.label(span, format!("this {verb} {names}"));
     }
     error

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::core::Core;
-use crate::matrix::{Entry, ItemId, Matrix, OptionId, Problem};
+use crate::matrix::{Entry, ItemId, OptionId, Problem};
 use crate::search::Load;
 
 /// Givens that cannot be taken.
@@ -30,7 +30,7 @@ pub enum Cause<'a> {
 }
 
 pub struct Settled<'a> {
-    matrix: &'a Matrix,
+    pub problem: &'a Problem,
     pub given: IndexSet<OptionId>,
     forbidden: FxHashSet<OptionId>,
     loads: Vec<Load>,
@@ -42,7 +42,7 @@ impl<'a> Settled<'a> {
     pub fn new(problem: &'a Problem) -> Result<Self, Clash> {
         let matrix = &*problem.matrix;
         let mut settled = Self {
-            matrix,
+            problem,
             given: IndexSet::new(),
             forbidden: problem.forbidden.iter().copied().collect(),
             loads: matrix.items().iter().map(|&item| Load::of(item)).collect(),
@@ -67,7 +67,7 @@ impl<'a> Settled<'a> {
 
     fn take(&mut self, option: OptionId) {
         self.given.insert(option);
-        for entry in self.matrix.entries(option) {
+        for entry in self.problem.matrix.entries(option) {
             let load = &mut self.loads[entry.item as usize];
             *load = load.with(entry);
             self.users.entry(entry.item).or_default().push(option);
@@ -84,7 +84,7 @@ impl<'a> Settled<'a> {
 
     fn causes(&self, option: OptionId) -> impl Iterator<Item = Cause<'_>> {
         let forbid = self.forbidden.contains(&option).then_some(Cause::Forbidden);
-        let entries = self.matrix.entries(option);
+        let entries = self.problem.matrix.entries(option);
         let blocked = entries.filter(|&entry| !self.loads[entry.item as usize].admits(entry));
         forbid
             .into_iter()
@@ -96,7 +96,7 @@ impl<'a> Settled<'a> {
 
     /// The givens that leave no room for an entry. On a secondary item, one is enough.
     fn rivals(&self, entry: Entry) -> &[OptionId] {
-        let item = self.matrix.item(entry.item);
+        let item = self.problem.matrix.item(entry.item);
         match self.users.get(&entry.item) {
             Some(users) if !item.is_primary() => &users[..1],
             Some(users) if Load::of(item).admits(entry) => users,

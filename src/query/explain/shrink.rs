@@ -6,15 +6,15 @@
 
 use std::time::Duration;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::briefly;
-use super::core::{Constraint, Core};
+use super::core::{Constraint, Core, Lowered, lowered_rules};
 use super::rotation::Rotation;
 use crate::control::{Budget, MILLISECOND, Work};
-use crate::matrix::OptionId;
-use crate::model::Model;
-use crate::search::learn::{Outcome, Setup, Solver};
+use crate::matrix::{Literal, OptionId};
+use crate::model::{Model, RuleId};
+use crate::search::learn::{Assumption, Outcome, Setup, Solver};
 use crate::search::{Settings, any_cover};
 
 /// The least work that a set is given before it is put off.
@@ -34,6 +34,7 @@ enum Answer {
 
 struct Shrinker<'a> {
     model: &'a Model,
+    rules: &'a FxHashMap<RuleId, Lowered>,
     settings: Settings,
     /// `None` where it is no match for the other engines.
     learner: Option<Solver>,
@@ -50,19 +51,22 @@ pub fn shrink(model: &Model, all: Vec<Constraint>, settings: &Settings) -> (Vec<
         seed: settings.seed,
         ..Setup::default()
     };
+    let rules = &lowered_rules(model);
+    let can_drop = |item| Constraint::behind(model, item).is_some();
     let mut shrinker = Shrinker {
         model,
+        rules,
         settings: Settings {
             threads: 1,
             ..settings.clone()
         },
-        learner: Some(Solver::switchable(&model.problem, &setup, |_| true)),
+        learner: Some(Solver::switchable(&model.problem, &setup, can_drop)),
         patience: FIRST_PATIENCE,
         kept: all,
         needed: FxHashSet::default(),
     };
     shrinker.refute_whole();
-    let rotation = Rotation::new(model);
+    let rotation = Rotation::new(model, rules);
     while !shrinker.is_minimal() && !shrinker.is_stopped() {
         shrinker.try_each(&rotation);
         shrinker.patience = shrinker.patience.saturating_mul(PATIENCE_GROWTH);
@@ -80,26 +84,49 @@ impl Shrinker<'_> {
         self.kept.iter().all(|it| self.needed.contains(it))
     }
 
+    fn assumptions(&self, constraint: Constraint) -> Vec<Assumption> {
+        let settled = |option, chosen| vec![Assumption::Option(Literal { option, chosen })];
+        match constraint {
+            Constraint::Given(option) => settled(option, true),
+            Constraint::Forbid(option) => settled(option, false),
+            Constraint::Item(item) => vec![Assumption::Item(item)],
+            Constraint::Rule(rule) => {
+                let Lowered { items, connections } = &self.rules[&rule];
+                let connections = connections.iter().copied().map(Assumption::Connection);
+                items
+                    .iter()
+                    .copied()
+                    .map(Assumption::Item)
+                    .chain(connections)
+                    .collect()
+            }
+        }
+    }
+
     fn ask_learner(&mut self, constraints: &[Constraint], work: Work) -> Answer {
+        // The engine's cores favour the assumptions that come first.
+        let assumptions = constraints
+            .iter()
+            .rev()
+            .flat_map(|&it| self.assumptions(it));
+        let assumptions = Vec::from_iter(assumptions);
         let Some(learner) = &mut self.learner else {
             return Answer::Unknown;
         };
-        let assumptions = Vec::from_iter(constraints.iter().rev().map(|it| it.assumption()));
         match learner.run(&assumptions, &mut Budget::new(work, &self.settings.control)) {
             Outcome::Cover(cover) => Answer::Solution(cover),
             Outcome::Core(core) => {
                 let core = FxHashSet::from_iter(core);
-                let used = constraints
-                    .iter()
-                    .filter(|it| core.contains(&it.assumption()));
-                Answer::Conflict(used.copied().collect())
+                let is_used =
+                    |it: &Constraint| self.assumptions(*it).iter().any(|it| core.contains(it));
+                Answer::Conflict(constraints.iter().copied().filter(is_used).collect())
             }
             Outcome::Unfinished => Answer::Unknown,
         }
     }
 
     fn ask_others(&self, constraints: &[Constraint], work: Work) -> Answer {
-        let problem = Core::from_iter(constraints.iter().copied()).alone(&self.model.problem);
+        let problem = Core::from_iter(constraints.iter().copied()).alone(self.model);
         match any_cover(
             &problem,
             &briefly(&self.settings, Duration::from_nanos(work)),
@@ -137,9 +164,9 @@ impl Shrinker<'_> {
             let in_doubt = |it: &&Constraint| !self.needed.contains(it) && !put_off.contains(*it);
             let dropped = self.kept.iter().filter(in_doubt).take(size);
             let dropped = FxHashSet::from_iter(dropped.copied());
-            if dropped.is_empty() {
+            let Some(&first) = dropped.iter().next() else {
                 return;
-            }
+            };
             let mut rest = self.kept.clone();
             rest.retain(|it| !dropped.contains(it));
             let answer = match self.learner {
@@ -153,10 +180,10 @@ impl Shrinker<'_> {
                     size = 2 * dropped.len();
                 }
                 Answer::Solution(cover) if dropped.len() == 1 => {
-                    rotation.mark_needed(&self.kept, &cover, &mut self.needed);
-                    self.needed.extend(dropped);
+                    self.needed
+                        .extend(rotation.needed(&self.kept, first, &cover));
                 }
-                Answer::Unknown if dropped.len() == 1 => put_off.extend(dropped),
+                Answer::Unknown if dropped.len() == 1 => _ = put_off.insert(first),
                 Answer::Solution(_) | Answer::Unknown => {}
             }
         }

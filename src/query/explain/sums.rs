@@ -6,11 +6,14 @@ use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
 use super::counting::Count;
-use super::phrases::{family, items, label_items, listing, options, tell_ruled_out, unsolvable};
+use super::phrases::{
+    Family, family, items, label_items, listing, options, own_items, tell_ruled_out, unsolvable,
+};
+use super::rules;
 use crate::matrix::{ItemId, UNBOUNDED};
 use crate::model::{Bounds, Model};
 use crate::search::refute::{Conclusion, Measure, Term};
-use crate::source::{Diagnostic, grouped};
+use crate::source::{Diagnostic, grouped, plural};
 use crate::value::Number;
 
 /// Up to so many items are named in the headline, and more are counted by family.
@@ -96,7 +99,12 @@ impl Side<'_> {
 
     /// The ending of a verb of which the side is the subject.
     fn ending(&self) -> &'static str {
-        if self.items().len() == 1 { "s" } else { "" }
+        let all = self.items();
+        let subjects = match own_items(self.model, &all).len() {
+            0 => rules::behind(self.model, &all).len(),
+            items => items,
+        };
+        if subjects == 1 { "s" } else { "" }
     }
 
     fn total(&self, amount: impl Fn(&Share) -> &Number) -> Number {
@@ -104,21 +112,32 @@ impl Side<'_> {
         &self.shares.iter().fold(Number::ZERO, add) / self.unit
     }
 
-    /// A few items by name, and many as "31 `guest` items".
+    /// A few items by name, many as "31 `guest` items", and rules by their number.
     fn subject(&self) -> String {
-        let ids = self.items();
-        if ids.len() <= MOST_IN_HEADLINE {
-            return items(self.model, &ids);
+        let all = self.items();
+        let ids = own_items(self.model, &all);
+        let rules = rules::behind(self.model, &all).len() as u64;
+        let named = match ids.len() {
+            0 => return plural(rules, "rule"),
+            1..=MOST_IN_HEADLINE => items(self.model, &ids),
+            _ => format!("{} items", self.families(&ids)),
+        };
+        match rules {
+            0 => named,
+            _ => format!("{named}, with {},", plural(rules, "rule")),
         }
-        let mut families = IndexMap::<&str, u64>::new();
-        for &item in &ids {
+    }
+
+    fn families(&self, ids: &[ItemId]) -> String {
+        let mut families = IndexMap::<Family, u64>::new();
+        for &item in ids {
             *families.entry(family(self.model, item)).or_default() += 1;
         }
-        let counted = families.into_iter().map(|(name, count)| match name {
-            "" => grouped(count),
-            name => format!("{} `{name}`", grouped(count)),
+        let counted = families.into_iter().map(|(family, count)| match family {
+            Family::Items(name) if !name.is_empty() => format!("{} `{name}`", grouped(count)),
+            _ => grouped(count),
         });
-        format!("{} items", listing(counted, 4))
+        listing(counted, MOST_IN_HEADLINE)
     }
 
     /// The items, with what each counts for.
@@ -182,9 +201,13 @@ fn whole_unit<'a>(shares: impl IntoIterator<Item = &'a Share>) -> Number {
     shares.into_iter().fold(BigInt::ZERO, divide).into()
 }
 
-pub fn describe(model: &Model, count: &Count) -> Described {
+/// `None` for a count of one rule alone, which says no more than the rule does.
+pub fn describe(model: &Model, count: &Count) -> Option<Described> {
     let matrix = &*model.problem.matrix;
     let terms = &count.argument.terms;
+    if matches!(terms[..], [only] if model.rule_of(only.item).is_some()) {
+        return None;
+    }
     let mut given = FxHashMap::<ItemId, u64>::default();
     for entry in count.core.given.iter().flat_map(|&it| matrix.entries(it)) {
         *given.entry(entry.item).or_default() += entry.weight();
@@ -221,10 +244,8 @@ pub fn describe(model: &Model, count: &Count) -> Described {
         let items = IndexSet::<ItemId>::from_iter(side.iter().map(|share| share.item));
         words = label_items(words, model, &Vec::from_iter(items));
     }
-    Described {
-        words,
-        is_plain: is_plain && (count.core.given.len() <= FEW_GIVENS || terms.len() <= FEW_ITEMS),
-    }
+    let is_plain = is_plain && (count.core.given.len() <= FEW_GIVENS || terms.len() <= FEW_ITEMS);
+    Some(Described { words, is_plain })
 }
 
 /// Counts in the user's own weights where one side has them, such as hours, so that a shift may

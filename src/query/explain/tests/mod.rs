@@ -2,6 +2,7 @@
 //!
 //! Nothing here uses the matrix. Amounts are counted in halves.
 
+mod rules;
 mod sentences;
 
 use std::fmt::Write;
@@ -39,6 +40,16 @@ struct Draft {
     /// For each option and item: a weight, or a colour, or 0 for an uncoloured use.
     options: Vec<Vec<Option<i64>>>,
     kept: Constraints,
+}
+
+impl Constraints {
+    /// Each way to drop one.
+    fn less_one(self) -> impl Iterator<Item = Self> {
+        let less = |set: u32| members(set).map(move |dropped| set ^ 1 << dropped);
+        (less(self.items).map(move |items| Self { items, ..self }))
+            .chain(less(self.given).map(move |given| Self { given, ..self }))
+            .chain(less(self.forbidden).map(move |forbidden| Self { forbidden, ..self }))
+    }
 }
 
 fn members(set: u32) -> impl Iterator<Item = usize> + Clone {
@@ -165,11 +176,33 @@ impl Draft {
         open.fold(0, |set, option| set | 1 << option)
     }
 
-    fn is_solvable(&self) -> bool {
+    fn covers(&self) -> impl Iterator<Item = u32> {
         let kept = self.kept;
         (0..=self.all_options())
-            .filter(|chosen| chosen & kept.given == kept.given && chosen & kept.forbidden == 0)
-            .any(|chosen| members(kept.items).all(|item| self.holds(item, chosen)))
+            .filter(move |chosen| chosen & kept.given == kept.given && chosen & kept.forbidden == 0)
+            .filter(move |&chosen| members(kept.items).all(|item| self.holds(item, chosen)))
+    }
+
+    fn is_solvable(&self) -> bool {
+        self.covers().next().is_some()
+    }
+
+    fn without_floors(&self, items: u32) -> Self {
+        let mut draft = self.clone();
+        for item in members(items) {
+            if let Some((_, max)) = draft.bounds(item) {
+                draft.items[item] = Demand::Between(0, max);
+            }
+        }
+        draft
+    }
+
+    fn in_repeat_mode(&self) -> Self {
+        let mut draft = self.clone();
+        for demand in draft.items.iter_mut().filter(|it| **it == Demand::Once) {
+            *demand = Demand::Between(2, NO_CEILING);
+        }
+        draft
     }
 }
 

@@ -1,6 +1,6 @@
 //! Every sentence that a reason can say, with what makes it true.
 
-use super::{Constraints, Demand, Draft, NO_CEILING, members};
+use super::{Constraints, Draft, NO_CEILING, members};
 
 /// What a reader has to hand.
 pub struct Reading<'a> {
@@ -140,7 +140,7 @@ pub const KINDS: &[(&str, Test)] = &[
             })
         },
     ),
-    ("{} cannot all hold", |it, words| {
+    ("{} cannot{} hold", |it, words| {
         let Constraints {
             items,
             given,
@@ -155,19 +155,14 @@ pub const KINDS: &[(&str, Test)] = &[
     ("items: {}", |it, words| {
         items(words[0]) == it.core.kept.items
     }),
+    ("no choice of options meets it", |it, _| {
+        it.core.kept.less_one().count() == 1
+    }),
     ("this set is minimal: {}", |it, _| {
-        let sets: [fn(&mut Constraints) -> &mut u32; 3] = [
-            |all| &mut all.items,
-            |all| &mut all.given,
-            |all| &mut all.forbidden,
-        ];
-        sets.iter().all(|set| {
-            members(*set(&mut it.core.kept.clone())).all(|dropped| {
-                let mut rest = it.core.kept;
-                *set(&mut rest) ^= 1 << dropped;
-                it.core.with(rest).is_solvable()
-            })
-        })
+        it.core
+            .kept
+            .less_one()
+            .all(|rest| it.core.with(rest).is_solvable())
     }),
     (
         "nearest fix: leave {} item{} uncovered, and no fewer will do: {}",
@@ -176,15 +171,15 @@ pub const KINDS: &[(&str, Test)] = &[
             let mut fewer =
                 (0..=it.whole.kept.items).filter(|set| set.count_ones() < left.count_ones());
             f64::from(left.count_ones()) == number(words[0])
-                && it.solves_without_floors(left)
-                && !fewer.any(|set| it.solves_without_floors(set))
+                && it.whole.without_floors(left).is_solvable()
+                && !fewer.any(|set| it.whole.without_floors(set).is_solvable())
         },
     ),
     ("repeat mode would not help", |it, _| {
-        !it.solves_in_repeat_mode()
+        !it.whole.in_repeat_mode().is_solvable()
     }),
     ("repeat mode, {} would solve it: {}", |it, _| {
-        it.solves_in_repeat_mode()
+        it.whole.in_repeat_mode().is_solvable()
     }),
 ];
 
@@ -205,7 +200,7 @@ fn named(prefix: char, words: &str) -> u32 {
     numbers.fold(0, |set, number| set | 1 << number)
 }
 
-fn items(words: &str) -> u32 {
+pub fn items(words: &str) -> u32 {
     named('i', words)
 }
 
@@ -213,7 +208,7 @@ fn item(words: &str) -> usize {
     items(words).trailing_zeros() as usize
 }
 
-fn options(words: &str) -> u32 {
+pub fn options(words: &str) -> u32 {
     named('o', words)
 }
 
@@ -368,28 +363,10 @@ impl Reading<'_> {
             && self.total("room in ", End::Ceiling) + self.surplus() == number(most)
             && number(most) < number(need)
     }
-
-    fn solves_without_floors(&self, items: u32) -> bool {
-        let mut draft = self.whole.clone();
-        for item in members(items) {
-            if let Some((_, max)) = draft.bounds(item) {
-                draft.items[item] = Demand::Between(0, max);
-            }
-        }
-        draft.is_solvable()
-    }
-
-    fn solves_in_repeat_mode(&self) -> bool {
-        let mut draft = self.whole.clone();
-        for demand in draft.items.iter_mut().filter(|it| **it == Demand::Once) {
-            *demand = Demand::Between(2, NO_CEILING);
-        }
-        draft.is_solvable()
-    }
 }
 
 /// The items, givens and forbids that the reason blames. Its asides and fixes do not count.
-fn blamed(whole: &Draft, said: &[&str]) -> Constraints {
+pub fn blamed(whole: &Draft, said: &[&str]) -> Constraints {
     let mut blamed = Constraints::default();
     let is_aside = |note: &str| note.starts_with("also short") || note.starts_with("nearest fix");
     for sentence in said.iter().filter(|sentence| !is_aside(sentence)) {
