@@ -106,7 +106,7 @@ impl Minimiser {
                 let other = network.clauses.lits(clause)[at];
                 other == lit || self.is_implied(!other, depth, network)
             }),
-            Reason::Term(_) => {
+            Reason::Rung(_) => {
                 let start = self.antecedents.len();
                 network.explain(lit, origin.reason, &mut self.antecedents);
                 let is_implied = (start..self.antecedents.len())

@@ -52,7 +52,7 @@ use probe::Probing;
 use proof::Tracer;
 use propagate::Network;
 use restarts::Restarts;
-use search::Schedule;
+use search::{Dive, Schedule};
 use symmetry::Symmetry;
 use trail::{ASSUMED, ROOT, Reason};
 
@@ -175,8 +175,8 @@ impl Solver {
         let objective = self.objective.expect("the problem has a cost goal");
         self.backtrack(ROOT);
         self.phases.restart();
-        let Network { linear, trail, .. } = &mut self.network;
-        self.is_refuted |= !linear.tighten(objective.row, objective.limit(worst), trail);
+        let linear = &mut self.network.linear;
+        self.is_refuted |= !linear.tighten(objective.row, objective.limit(worst));
     }
 
     /// Rules out the cover that the last run has just found, and no other.
@@ -184,7 +184,7 @@ impl Solver {
     /// The decisions and assumptions implied all the rest of it, so one clause on them is enough.
     pub fn exclude_cover(&mut self) {
         let trail = &self.network.trail;
-        debug_assert_eq!(trail.lits().len(), trail.variables());
+        debug_assert!(trail.is_full());
         let level = trail.level();
         let decisions = (ASSUMED + 1..=level).rev().map(|at| trail.decision(at));
         let assumed = &trail.lits()[trail.end_of(ROOT)..trail.end_of(ASSUMED)];
@@ -227,7 +227,19 @@ impl Solver {
 
     /// Makes the search look near this set of options, which need not be a cover.
     pub fn prefer(&mut self, options: &[OptionId]) {
-        self.phases.guide(self.names.near(options));
+        self.backtrack(ROOT);
+        let network = &mut self.network;
+        // Colours and thresholds are true where an option implies them. Clashes do no harm here.
+        network.trail.open_level();
+        for &option in options {
+            let _ = network.suppose(self.names.options[option as usize]);
+        }
+        let implied = network.trail.lits().iter().copied();
+        self.phases.guide(implied.chain(self.names.near(options)));
+        network.backtrack(ROOT);
+        network.ticks += network.trail.variables() as Work;
+        self.restarts.follow_guide(&self.tuning);
+        self.schedule.dive = Dive::Over;
     }
 
     /// The option's value, if the search has found that all covers that are left agree on it.

@@ -78,7 +78,7 @@ impl Order {
 
     /// The open variable with the highest score.
     pub fn best(&mut self, trail: &Trail, ticks: &mut Work) -> Option<Var> {
-        if trail.lits().len() == trail.variables() {
+        if trail.is_full() {
             return None;
         }
         loop {

@@ -1,8 +1,8 @@
 //! Which value to try first. Any choice is sound.
 //!
 //! The target is the longest trail that had no conflict since the last restart. Aiming at it keeps
-//! what is solved while the rest is mended. A guide, such as the best cover so far, takes
-//! precedence, which makes the search look near it.
+//! what is solved while the rest is mended. A guide, such as the best cover so far, makes the
+//! search look near it.
 
 use super::literal::{Lit, Var};
 use super::restarts::Mode;
@@ -14,7 +14,7 @@ pub struct Phases {
     target: Vec<bool>,
     longest: usize,
     /// For each variable, or empty.
-    guide: Vec<Option<bool>>,
+    guide: Vec<bool>,
 }
 
 impl Phases {
@@ -28,12 +28,12 @@ impl Phases {
     }
 
     pub fn choose(&self, var: Var, mode: Mode) -> Lit {
-        let own = match mode {
-            Mode::Greedy => self.first[var],
-            Mode::Target | Mode::Dive => self.target[var],
+        let phases = match mode {
+            Mode::Guided => &self.guide,
+            Mode::Greedy => &self.first,
+            Mode::Target | Mode::Dive => &self.target,
         };
-        let guided = self.guide.get(var).copied().flatten();
-        Lit::positive(var).signed(guided.unwrap_or(own))
+        Lit::positive(var).signed(phases[var])
     }
 
     /// Takes note of a trail that had no conflict.
@@ -51,12 +51,14 @@ impl Phases {
         self.longest = 0;
     }
 
+    /// Variables that `lits` leaves out are guided to false, and later literals overrule earlier.
     pub fn guide(&mut self, lits: impl IntoIterator<Item = Lit>) {
         self.guide.clear();
-        self.guide.resize(self.target.len(), None);
+        self.guide.resize(self.target.len(), false);
         for lit in lits {
-            self.guide[lit.var()] = Some(lit.is_positive());
+            self.guide[lit.var()] = lit.is_positive();
         }
+        self.target.clone_from(&self.guide);
     }
 
     pub fn is_guided(&self) -> bool {

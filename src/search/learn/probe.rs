@@ -83,8 +83,7 @@ impl Solver {
         } = self;
         let mut survivors = Lists::default();
         network.trail.open_level();
-        network.trail.assign(lit, Reason::Given);
-        if network.propagate_exclusions().is_err() {
+        if network.suppose(lit).is_err() {
             network.backtrack(ROOT);
             survivors.push([]);
             return survivors;

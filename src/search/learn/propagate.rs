@@ -38,17 +38,21 @@ impl Network {
             if let Some(&lit) = trail.lits().get(self.propagated) {
                 self.propagated += 1;
                 self.clauses.propagate(!lit, trail, ticks)?;
-                self.linear.propagate(lit, trail, ticks)?;
+                self.linear.count(lit, trail, ticks)?;
                 self.propagators.notify(lit);
-            } else if !self.propagators.run_next(trail, ticks)? {
+            } else if !self.linear.check_next(trail, ticks)
+                && !self.propagators.run_next(trail, ticks)?
+            {
                 return Ok(());
             }
         }
     }
 
-    /// Draws only what the exclusions imply. The trail must be cut back afterwards.
-    pub fn propagate_exclusions(&mut self) -> Result<(), Conflict> {
-        self.exclude_from(self.propagated)
+    /// Sets a literal for a look ahead, and draws only what the exclusions imply from it.
+    pub fn suppose(&mut self, lit: Lit) -> Result<(), Conflict> {
+        let start = self.trail.lits().len();
+        self.trail.imply(lit, Reason::Given)?;
+        self.exclude_from(start)
     }
 
     #[inline]
@@ -87,10 +91,7 @@ impl Network {
                 let others = self.clauses.lits(clause).iter();
                 antecedents.extend(others.filter(|&&other| other != lit).map(|&other| !other));
             }
-            Reason::Term(term) => {
-                self.linear
-                    .explain(term, &self.trail, antecedents, &mut self.ticks);
-            }
+            Reason::Rung(rung) => self.ticks += self.linear.explain(rung, &self.trail, antecedents),
             Reason::Inference(number) => {
                 self.ticks += self.propagators.explain(number, &self.trail, antecedents);
             }

@@ -13,6 +13,8 @@ pub enum Mode {
     Greedy,
     /// Each variable gets its value on the longest trail so far.
     Target,
+    /// Each variable gets its value in the preferred cover.
+    Guided,
     /// Decisions follow the beliefs up to the first conflict, and then aim at that trail.
     Dive,
 }
@@ -42,12 +44,30 @@ impl Restarts {
         }
     }
 
+    /// Starts the sequence afresh, with a run that follows a new guide.
+    pub fn follow_guide(&mut self, tuning: &Tuning) {
+        *self = Self {
+            mode: Mode::Guided,
+            left: tuning.guided_unit,
+            ..Self::new(tuning)
+        };
+    }
+
     pub fn note_conflict(&mut self) {
         self.left = self.left.saturating_sub(1);
     }
 
     pub fn is_due(&self) -> bool {
         self.left == 0
+    }
+
+    /// Begins the next of the runs that have a guide. Some ignore it, lest the search stay too near.
+    pub fn restart_guided(&mut self, tuning: &Tuning) {
+        self.mode = match self.round % 2 {
+            0 => Mode::Greedy,
+            _ => Mode::Guided,
+        };
+        self.left = tuning.guided_unit * self.next_term();
     }
 
     /// Begins the next run. `dive_price` is `None` if a dive would be no use.
@@ -66,12 +86,17 @@ impl Restarts {
             0 | 1 => Mode::Greedy,
             _ => Mode::Target,
         };
-        self.left = tuning.restart_unit * self.term;
+        self.left = tuning.restart_unit * self.next_term();
+    }
+
+    fn next_term(&mut self) -> u64 {
+        let term = self.term;
         if self.term == 1 << self.round.trailing_zeros() {
             self.round += 1;
             self.term = 1;
         } else {
             self.term *= 2;
         }
+        term
     }
 }

@@ -12,7 +12,7 @@ use crate::control::Work;
 const BUMP_TICKS: Work = 10;
 
 #[derive(Clone, Copy, Default)]
-enum Dive {
+pub enum Dive {
     Due,
     Begun,
     #[default]
@@ -24,7 +24,7 @@ enum Dive {
 pub struct Schedule {
     pub conflicts: u64,
     pub decisions: u64,
-    dive: Dive,
+    pub dive: Dive,
     reductions: u64,
     /// The count of conflicts at the last reduction.
     reduced_at: u64,
@@ -67,14 +67,16 @@ impl Solver {
     }
 
     fn restart(&mut self) {
-        let is_dive_useful = self.beliefs.is_some() && !self.phases.is_guided();
-        let dive_price = is_dive_useful.then(|| Beliefs::price(&self.choices));
-        self.restarts
-            .restart(self.ticks(), dive_price, &self.tuning);
+        if self.phases.is_guided() {
+            self.restarts.restart_guided(&self.tuning);
+        } else {
+            let price = self.beliefs.as_ref().map(|_| Beliefs::price(&self.choices));
+            self.restarts.restart(self.ticks(), price, &self.tuning);
+        }
         self.phases.restart();
         self.schedule.dive = match self.restarts.mode {
             Mode::Dive => Dive::Due,
-            Mode::Greedy | Mode::Target => Dive::Over,
+            Mode::Greedy | Mode::Target | Mode::Guided => Dive::Over,
         };
         self.backtrack(if self.is_probe_due() { ROOT } else { ASSUMED });
     }

@@ -19,8 +19,8 @@ pub enum Reason {
     /// This one literal implies it.
     Cause(Lit),
     Clause(ClauseRef),
-    /// It keeps this term out of a linear row.
-    Term(u32),
+    /// A linear row has no room for this rung.
+    Rung(u32),
     /// This inference of a propagator.
     Inference(u32),
 }
@@ -76,6 +76,12 @@ impl Trail {
 
     pub fn variables(&self) -> usize {
         self.origins.len()
+    }
+
+    /// Whether every variable has a value.
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.lits.len() == self.variables()
     }
 
     #[inline]

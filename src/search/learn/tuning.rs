@@ -7,6 +7,8 @@ pub struct Tuning {
     pub decay: f64,
     /// The shortest run between restarts. Quicker restarts lose on solvable matrices.
     pub restart_unit: u64,
+    /// The same once there is a cover to stay near, which makes a restart lose little.
+    pub guided_unit: u64,
     /// The length of the first run, and of each that opens with a dive.
     pub short_run: u64,
     /// The share of the work that goes to runs that open with a dive.
@@ -34,6 +36,7 @@ impl Default for Tuning {
         Self {
             decay: 0.97,
             restart_unit: 512,
+            guided_unit: 32,
             short_run: 128,
             diving_percent: 50,
             believable_percent: 75,
@@ -55,6 +58,7 @@ impl Tuning {
         let mut rng = fastrand::Rng::with_seed(seed);
         Self {
             restart_unit: rng.u64(1..4),
+            guided_unit: rng.u64(1..4),
             short_run: rng.u64(1..3),
             diving_percent: rng.u64(..90),
             believable_percent: 0,

@@ -4,11 +4,9 @@
 //! an at-most-one or a few implications, and those propagate faster and have shorter reasons. Each
 //! form here propagates just what the sum would, so a proof needs no step for it.
 
-use super::super::linear::{Inequality, Weight};
+use super::super::linear::{Inequality, Terms, Weight};
 use super::super::literal::Lit;
 use crate::matrix::Lists;
-
-pub type Terms = Vec<(Lit, Weight)>;
 
 const ABSENT: u32 = u32::MAX;
 
@@ -57,6 +55,11 @@ impl Formula {
         self.at_least(Lit::TRUE, lits.into_iter().map(|lit| (lit, 1)), 1);
     }
 
+    pub fn exactly_one(&mut self, lits: impl Iterator<Item = Lit> + Clone) {
+        self.clause(lits.clone());
+        self.at_most(Lit::TRUE, lits.map(|lit| (lit, 1)), 1);
+    }
+
     /// Where `guard` holds, the weights of the true literals add up to `least` or more.
     pub fn at_least(
         &mut self,
@@ -88,6 +91,16 @@ impl Formula {
             self.file(&mut terms, limit);
         }
         self.terms = terms;
+    }
+
+    pub fn add_row(&mut self, row: Inequality) {
+        if row.ladders.is_empty() {
+            self.at_most(Lit::TRUE, row.terms, row.limit);
+        } else if row.limit < 0 {
+            self.facts.push(Lit::FALSE);
+        } else if row.limit < row.greatest() {
+            self.rows.push(row);
+        }
     }
 
     /// Restates a sum as positive weights on different variables, and returns the constant left.
@@ -152,13 +165,16 @@ impl Formula {
                 self.implies(hub, !spoke);
             }
         } else {
-            let terms = terms.clone();
-            self.rows.push(Inequality { terms, limit });
+            self.rows.push(Inequality {
+                terms: terms.clone(),
+                ladders: Vec::new(),
+                limit,
+            });
         }
     }
 }
 
-pub fn total(terms: &[(Lit, Weight)]) -> Weight {
+fn total(terms: &[(Lit, Weight)]) -> Weight {
     terms.iter().map(|&(_, weight)| weight).sum()
 }
 

@@ -5,47 +5,33 @@
 
 mod colours;
 mod formula;
+mod ladders;
 mod names;
 mod options;
+mod sums;
 
 pub use names::Names;
+pub use sums::Objective;
 
 use super::Setup;
 use super::choices::Choices;
 use super::clauses::{Clauses, Status};
 use super::connected::Connected;
 use super::exclusions::Exclusions;
-use super::linear::{Inequality, Linear, Weight};
+use super::linear::Linear;
 use super::literal::Lit;
 use super::proof::Tracer;
 use super::propagate::Network;
 use super::propagator::{Propagator, Propagators};
 use super::trail::{Reason, Trail};
 use crate::control::Work;
-use crate::matrix::{Cost, Item, ItemId, Lists, Literal, Matrix, OptionId, Problem, UNBOUNDED};
-use formula::{Formula, Terms, total};
+use crate::matrix::{ItemId, Lists, Literal, Matrix, OptionId, Problem};
+use formula::Formula;
 
 /// What setting up costs for each entry, option and item.
 const SETUP_TICKS: Work = 50;
 /// First scores are scaled by this, so that one conflict outweighs them.
 const FIRST_SCORE: f64 = 1e-3;
-
-/// The row that bounds the cost.
-#[derive(Clone, Copy)]
-pub struct Objective {
-    pub row: usize,
-    /// The cost times this is to be small.
-    sign: Cost,
-    /// That product, less the row's sum.
-    offset: Cost,
-}
-
-impl Objective {
-    /// The limit under which the row admits the covers that are at least as good as `worst`.
-    pub fn limit(self, worst: Cost) -> Weight {
-        worst.saturating_mul(self.sign).saturating_sub(self.offset)
-    }
-}
 
 pub struct Encoding {
     pub names: Names,
@@ -93,8 +79,7 @@ pub fn encode(
     }
     encoder.add_primary_items();
     encoder.add_secondary_items();
-    let has_cost = problem.goal.has_cost();
-    let objective = has_cost.then(|| encoder.add_objective(problem.goal.sign()));
+    let objective = encoder.finish_rows(problem.goal);
     encoder.finish(objective, setup)
 }
 
@@ -119,43 +104,6 @@ impl Encoder<'_> {
         for _ in self.matrix.connections() {
             self.names.connections.push(switch(is_switchable.is_some()));
         }
-    }
-
-    fn add_primary_items(&mut self) {
-        for (item, &kind) in (0..).zip(self.matrix.items()) {
-            let Item::Primary { min, max } = kind else {
-                continue;
-            };
-            let switch = self.switch(item);
-            let terms = self.columns.tagged(item).map(|(option, tag)| {
-                let lit = self.names.options[option as usize];
-                (lit, Weight::from(tag.weight()))
-            });
-            if max == 1 && switch == Lit::TRUE {
-                self.choices
-                    .add(terms.clone().map(|(lit, _)| lit), min == 1);
-            }
-            if min > 0 {
-                self.formula.at_least(switch, terms.clone(), min.into());
-            }
-            if max != UNBOUNDED {
-                self.formula.at_most(switch, terms, max.into());
-            }
-        }
-    }
-
-    /// Adds a row for the cost, with a limit that every cover meets.
-    fn add_objective(&mut self, sign: Cost) -> Objective {
-        let costs = self.matrix.options().map(|option| {
-            let lit = self.names.options[option as usize];
-            (lit, sign * self.matrix.cost(option))
-        });
-        let mut terms = Terms::new();
-        let offset = self.formula.merge(costs, &mut terms);
-        let row = self.formula.rows.len();
-        let limit = total(&terms);
-        self.formula.rows.push(Inequality { terms, limit });
-        Objective { row, sign, offset }
     }
 
     fn propagators(&self) -> Vec<Box<dyn Propagator>> {
@@ -192,7 +140,7 @@ impl Encoder<'_> {
     fn first_phases(&self, objective: Option<Objective>) -> Vec<bool> {
         let mut phases = vec![true; self.formula.variables()];
         if let Some(objective) = objective {
-            for (dear, _) in &self.formula.rows[objective.row].terms {
+            for (dear, _) in self.formula.rows[objective.row].parts().flatten() {
                 phases[dear.var()] = !dear.is_positive();
             }
         }
