@@ -24,7 +24,7 @@ const READ_TICKS: Work = 3;
 const NONE: u32 = u32::MAX;
 
 /// A row as it is handed over. Its weights and heights are positive.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Inequality {
     pub terms: Terms,
     /// Each from its lowest rung up.

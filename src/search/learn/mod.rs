@@ -172,14 +172,14 @@ impl Solver {
 
     /// Keeps only the covers that are at least as good as `worst` under the problem's cost goal.
     pub fn bound_cost(&mut self, worst: Cost) {
-        let objective = self.objective.expect("the problem has a cost goal");
         self.backtrack(ROOT);
         self.phases.restart();
-        let linear = &mut self.network.linear;
-        self.is_refuted |= !linear.tighten(objective.row, objective.limit(worst));
+        let objective = self.objective.as_ref().expect("the goal is a cost");
+        self.is_refuted |= !objective.tighten(worst, &mut self.network.linear);
     }
 
-    /// Rules out the cover that the last run has just found, and no other.
+    /// Rules out the cover that the last run has just found, and no other. No call that changes
+    /// the solver may come between.
     ///
     /// The decisions and assumptions implied all the rest of it, so one clause on them is enough.
     pub fn exclude_cover(&mut self) {

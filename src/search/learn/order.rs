@@ -28,7 +28,8 @@ pub struct Order {
 }
 
 impl Order {
-    /// The scores, all well below 1, settle the order until there are conflicts.
+    /// The scores, all well below 1, settle the order until there are conflicts. Variables that
+    /// score minus infinity stay last.
     pub fn new(scores: Vec<f64>) -> Self {
         let slots = (0..).zip(&scores).map(|(var, &score)| Slot { score, var });
         let mut order = Self {

@@ -7,11 +7,12 @@ mod colours;
 mod formula;
 mod ladders;
 mod names;
+mod objective;
 mod options;
 mod sums;
 
 pub use names::Names;
-pub use sums::Objective;
+pub use objective::Objective;
 
 use super::Setup;
 use super::choices::Choices;
@@ -136,20 +137,18 @@ impl Encoder<'_> {
         scores
     }
 
-    /// To choose an option settles more than to rule it out. What has a cost starts cheap.
-    fn first_phases(&self, objective: Option<Objective>) -> Vec<bool> {
+    fn finish(self, objective: Option<Objective>, setup: &Setup) -> Encoding {
+        let mut scores = self.first_scores(setup.seed);
+        // To choose an option settles more than to rule it out, but what has a cost starts cheap.
         let mut phases = vec![true; self.formula.variables()];
-        if let Some(objective) = objective {
-            for (dear, _) in self.formula.rows[objective.row].parts().flatten() {
+        if let Some(objective) = &objective {
+            for dear in &objective.dear {
                 phases[dear.var()] = !dear.is_positive();
             }
+            for bit in &objective.bits {
+                scores[bit.var()] = f64::NEG_INFINITY;
+            }
         }
-        phases
-    }
-
-    fn finish(self, objective: Option<Objective>, setup: &Setup) -> Encoding {
-        let scores = self.first_scores(setup.seed);
-        let phases = self.first_phases(objective);
         let propagators = self.propagators();
         let variables = self.formula.variables();
         let mut trail = Trail::new(variables);

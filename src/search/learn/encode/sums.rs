@@ -4,24 +4,8 @@ use super::super::linear::{Inequality, Weight};
 use super::super::literal::Lit;
 use super::Encoder;
 use super::ladders::Ladders;
-use crate::matrix::{Cost, Goal, Item, UNBOUNDED};
-
-/// The row that bounds the cost.
-#[derive(Clone, Copy)]
-pub struct Objective {
-    pub row: usize,
-    /// The cost times this is to be small.
-    sign: Cost,
-    /// That product, less the row's sum.
-    offset: Cost,
-}
-
-impl Objective {
-    /// The limit under which the row admits the covers that are at least as good as `worst`.
-    pub fn limit(self, worst: Cost) -> Weight {
-        worst.saturating_mul(self.sign).saturating_sub(self.offset)
-    }
-}
+use super::objective::Objective;
+use crate::matrix::{Goal, Item, UNBOUNDED};
 
 impl Encoder<'_> {
     pub(super) fn add_primary_items(&mut self) {
@@ -47,7 +31,7 @@ impl Encoder<'_> {
         }
     }
 
-    /// Restates the rows with ladders, and adds one for the goal's cost that every cover meets.
+    /// Restates the rows with ladders, and adds those for the goal's cost.
     pub(super) fn finish_rows(&mut self, goal: Goal) -> Option<Objective> {
         let formula = &mut self.formula;
         // It starts as "the signed cost is at most 0", so the limit keeps track of the constant.
@@ -67,15 +51,7 @@ impl Encoder<'_> {
             }
             cost = ladders.restate(cost, formula);
         }
-        goal.has_cost().then(|| {
-            let offset = -cost.limit;
-            cost.limit = cost.greatest();
-            formula.rows.push(cost);
-            Objective {
-                row: formula.rows.len() - 1,
-                sign: goal.sign(),
-                offset,
-            }
-        })
+        goal.has_cost()
+            .then(|| Objective::new(cost, goal.sign(), formula))
     }
 }

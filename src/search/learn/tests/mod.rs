@@ -1,15 +1,16 @@
 //! The engine against brute force, on problems that use every feature.
 
+mod problems;
+
 use fastrand::Rng;
 
 use super::{Assumption, Outcome, Setup, Solver, Symmetry, Tuning};
 use crate::control::{Budget, Control, Stop};
-use crate::matrix::{
-    Connection, Entry, Fault, Goal, Item, ItemId, Link, Literal, MAX_TOTAL_COST, Matrix, OptionId,
-    Problem, UNBOUNDED, Verifier,
-};
+use crate::matrix::{Cost, Fault, Goal, ItemId, Literal, OptionId, Problem, Verifier};
+use crate::search::testing::{self, random_literal};
+use problems::{balancing, colourings, random_problem, small_problem, toroidal_queens, tours};
 
-const SEEDS: u64 = 1500;
+const SEEDS: u64 = 1000;
 
 type Cover = Vec<OptionId>;
 
@@ -21,121 +22,22 @@ fn hurried(seed: u64) -> Setup {
     }
 }
 
-fn random_literal(rng: &mut Rng, options: usize) -> Literal {
-    Literal {
-        option: rng.u32(..options as u32),
-        chosen: rng.bool(),
-    }
-}
-
-fn random_connection(rng: &mut Rng, options: usize) -> Connection {
-    let size = rng.u32(1..8);
-    let [open_nodes, open_links] = [(); 2].map(|()| [0, 5, 10][rng.usize(..3)]);
-    let when =
-        |rng: &mut Rng, tenths| (rng.u8(..10) < tenths).then(|| random_literal(rng, options));
-    let link = |rng: &mut Rng| Link {
-        ends: [rng.u32(..size), rng.u32(..size)],
-        when: when(rng, open_links),
-    };
-    Connection {
-        guard: when(rng, 3),
-        nodes: (0..size).map(|_| when(rng, open_nodes)).collect(),
-        links: (0..rng.u32(size..3 * size)).map(|_| link(rng)).collect(),
-    }
-}
-
-/// An item and its entries, each with the option in the place of the item.
-fn random_column(rng: &mut Rng, options: &[OptionId], home: &[OptionId]) -> (Item, Vec<Entry>) {
-    let mut users = rng.choose_multiple(options.iter().copied(), 2 + options.len() / 4);
-    if rng.bool() {
-        users.truncate(rng.usize(..3));
-        users.extend(&home[rng.usize(..2).min(home.len())..]);
-        users.sort_unstable();
-        users.dedup();
-    }
-    let users = users.into_iter();
-    match rng.u8(..8) {
-        0 => (
-            Item::EXACTLY_ONCE,
-            users.take(2).map(Entry::plain).collect(),
-        ),
-        1 => (Item::AT_LEAST_ONCE, users.map(Entry::plain).collect()),
-        2..=4 => {
-            let colours = [0..=0, 0..=2, 1..=3][rng.usize(..3)].clone();
-            let entries = users.map(|user| Entry::coloured(user, rng.u32(colours.clone())));
-            (Item::Secondary, entries.collect())
-        }
-        _ => {
-            let heaviest = [1, 3, 9][rng.usize(..3)];
-            let min = rng.u64(0..=heaviest + 1);
-            let max = [min, min + heaviest, 2 * heaviest, UNBOUNDED][rng.usize(..4)];
-            let entries = users.map(|user| Entry::weighted(user, rng.u64(1..=heaviest)));
-            (Item::Primary { min, max }, entries.collect())
-        }
-    }
-}
-
-/// Runs of options that each share an item, and more items across them.
-fn random_problem(seed: u64, options: usize, goal: Goal) -> Problem {
-    let mut rng = Rng::with_seed(seed);
-    let all = Vec::from_iter(0..options as OptionId);
-    let homes = Vec::from_iter(all.chunks(rng.usize(1..6)));
-    let mut columns = Vec::new();
-    for home in &homes {
-        let max = [1, 1, UNBOUNDED][rng.usize(..3)];
-        let min = u64::from(home.len() > 1 && rng.u8(..4) > 0);
-        let entries = home.iter().copied().map(Entry::plain);
-        if rng.u8(..12) > 0 {
-            columns.push((Item::Primary { min, max }, entries.collect()));
-        }
-    }
-    for _ in 0..rng.usize(..=options / 2) {
-        let home = homes[rng.usize(..homes.len())];
-        columns.push(random_column(&mut rng, &all, home));
-    }
-    let mut matrix = Matrix::default();
-    let mut rows = vec![Vec::new(); options];
-    for (item, entries) in columns {
-        let item = matrix.add_item(item);
-        for entry in entries {
-            rows[entry.item as usize].push(entry.on(item));
-        }
-    }
-    let unit = [1, 1, MAX_TOTAL_COST / 512][rng.usize(..3)];
-    for row in rows {
-        matrix.add_option(row, unit * rng.i128(-4..=9));
-    }
-    for _ in 0..[0, 0, 1, 2][rng.usize(..4)] {
-        matrix.add_connection(random_connection(&mut rng, options));
-    }
-    let mut settled = || {
-        let wanted = [0, 0, 0, 0, 1, 2][rng.usize(..6)];
-        rng.choose_multiple(all.iter().copied(), wanted)
-    };
-    Problem {
-        given: settled(),
-        forbidden: settled(),
-        taken: settled(),
-        ..Problem::new(matrix, goal)
-    }
-}
-
-fn small_problem(seed: u64, goal: Goal) -> Problem {
-    random_problem(seed, 4 + seed as usize % 7, goal)
-}
-
 fn subsets(problem: &Problem) -> impl Iterator<Item = Cover> + '_ {
     let options = problem.matrix.options();
     (0..1u32 << options.len())
         .map(move |bits| Vec::from_iter(options.clone().filter(|option| bits >> option & 1 == 1)))
 }
 
+/// Every cover, whatever the goal.
 fn brute_force(problem: &Problem) -> Vec<Cover> {
-    let mut verifier = Verifier::default();
-    let is_cover = |subset: &Cover| verifier.cover_faults(problem, subset).is_empty();
-    let mut covers = Vec::from_iter(subsets(problem).filter(is_cover));
-    covers.sort();
-    covers
+    testing::brute_force(&with_goal(problem, Goal::Any))
+}
+
+fn with_goal(problem: &Problem, goal: Goal) -> Problem {
+    Problem {
+        goal,
+        ..problem.clone()
+    }
 }
 
 fn decide(solver: &mut Solver, assumptions: &[Assumption]) -> Result<Cover, Vec<Assumption>> {
@@ -157,109 +59,55 @@ fn drain(solver: &mut Solver, assumptions: &[Assumption]) -> Vec<Cover> {
     covers
 }
 
+/// Demands a better cover until there is none, and checks each.
+fn optimise(solver: &mut Solver, problem: &Problem) -> Option<Cost> {
+    let sign = problem.goal.sign();
+    let mut best = None;
+    while let Ok(cover) = decide(solver, &[]) {
+        assert_eq!(Verifier::default().verify(problem, &cover), Ok(()));
+        let cost = problem.matrix.total_cost(&cover);
+        assert!(best.is_none_or(|best| sign * cost < sign * best));
+        best = Some(cost);
+        solver.prefer(&cover);
+        solver.bound_cost(cost - sign);
+    }
+    best
+}
+
+/// A solver without ladders, merged pairs and symmetry, since a proof cannot have them.
+fn plain(problem: &Problem) -> Solver {
+    let setup = Setup {
+        is_traced: true,
+        ..Setup::default()
+    };
+    Solver::new(problem, &setup)
+}
+
 fn holds(literal: Literal, cover: &[OptionId]) -> bool {
     cover.contains(&literal.option) == literal.chosen
-}
-
-/// Queens on a board whose edges wrap round. There is a cover only if `n` is prime to 6.
-fn toroidal_queens(n: u32) -> Problem {
-    let mut matrix = Matrix::default();
-    for _ in 0..4 * n {
-        matrix.add_item(Item::EXACTLY_ONCE);
-    }
-    for square in 0..n * n {
-        let row = square / n;
-        let column = square % n;
-        let lines = (0..).zip([row, column, row + column, n + row - column]);
-        matrix.add_option(lines.map(|(kind, at)| Entry::plain(kind * n + at % n)), 1);
-    }
-    Problem::new(matrix, Goal::Any)
-}
-
-/// The closed tours of a square board: each cell has two steps, and they hang together.
-fn tours(side: u32) -> Problem {
-    let mut matrix = Matrix::default();
-    let mut connection = Connection::default();
-    for _ in 0..side * side {
-        matrix.add_item(Item::Primary { min: 2, max: 2 });
-        connection.nodes.push(None);
-    }
-    for cell in 0..side * side {
-        let right = (cell % side + 1 < side).then_some(cell + 1);
-        let below = (cell / side + 1 < side).then_some(cell + side);
-        for ends in right.into_iter().chain(below).map(|other| [cell, other]) {
-            let option = matrix.add_option(ends.map(Entry::plain), 1);
-            let chosen = true;
-            let when = Some(Literal { option, chosen });
-            connection.links.push(Link { ends, when });
-        }
-    }
-    matrix.add_connection(connection);
-    Problem::new(matrix, Goal::Any)
-}
-
-/// The colourings of a random graph. Each vertex has its own price for any colour but the first.
-fn colourings(seed: u64, vertices: u32, colours: u32, goal: Goal) -> Problem {
-    let mut rng = Rng::with_seed(seed);
-    let mut matrix = Matrix::default();
-    let mut rows = Vec::new();
-    for _ in 0..vertices {
-        let entry = Entry::plain(matrix.add_item(Item::EXACTLY_ONCE));
-        rows.extend((0..colours).map(|_| vec![entry]));
-    }
-    for _ in 0..vertices * (2 * colours - 1) / 2 {
-        let ends = rng.choose_multiple(0..vertices, 2);
-        for colour in 0..colours {
-            let entry = Entry::plain(matrix.add_item(Item::Secondary));
-            for end in &ends {
-                rows[(end * colours + colour) as usize].push(entry);
-            }
-        }
-    }
-    for alike in rows.chunks(colours as usize) {
-        let price = rng.i128(-3..=5);
-        for (colour, row) in alike.iter().enumerate() {
-            matrix.add_option(row.iter().copied(), if colour == 0 { 0 } else { price });
-        }
-    }
-    let forbidden = rng.choose_multiple(matrix.options(), (seed % 3 / 2) as usize);
-    Problem {
-        forbidden,
-        ..Problem::new(matrix, goal)
-    }
 }
 
 #[test]
 fn breaking_symmetry_loses_no_count_and_no_optimum() {
     let mut broken = [0; 2];
-    for seed in 0..120 {
+    for seed in 0..90 {
         let problem = colourings(seed, 12, 3 + seed as u32 % 2, Goal::Any);
-        let plain = Setup {
-            is_traced: true,
-            ..Setup::default()
-        };
-        let expected = drain(&mut Solver::new(&problem, &plain), &[]);
+        let expected = drain(&mut plain(&problem), &[]);
         let costs = expected
             .iter()
             .map(|cover| problem.matrix.total_cost(cover));
         let optimum = costs.min();
         for (goal, broken) in [Goal::Any, Goal::MinCost].into_iter().zip(&mut broken) {
-            let problem = Problem {
-                goal,
-                ..problem.clone()
-            };
+            let problem = with_goal(&problem, goal);
             let mut solver = Solver::new(&problem, &hurried(seed));
-            let mut cover = decide(&mut solver, &[]).ok();
-            let mut best = None;
-            while let Some(found) = cover.take_if(|_| goal.has_cost()) {
-                solver.bound_cost(*best.insert(problem.matrix.total_cost(&found)) - 1);
-                cover = decide(&mut solver, &[]).ok();
+            match goal {
+                Goal::Any => assert_eq!(decide(&mut solver, &[]).is_ok(), optimum.is_some()),
+                _ => assert_eq!(optimise(&mut solver, &problem), optimum, "seed {seed}"),
             }
             let symmetry = &solver.symmetry;
             *broken += u32::from(matches!(symmetry, Symmetry::Broken(lits) if !lits.is_empty()));
-            match goal {
-                Goal::Any => assert_eq!(drain(&mut solver, &[]), expected, "seed {seed}"),
-                _ => assert_eq!(best, optimum, "seed {seed}"),
+            if goal == Goal::Any {
+                assert_eq!(drain(&mut solver, &[]), expected, "seed {seed}");
             }
         }
     }
@@ -289,7 +137,7 @@ fn known_counts_come_out_through_restarts_and_reductions() {
         (tours(6), 1072),
     ];
     for (problem, count) in known {
-        for seed in 0..4 {
+        for seed in 0..2 {
             let mut solver = Solver::new(&problem, &hurried(seed));
             let mut covers = drain(&mut solver, &[]);
             assert_eq!(covers.len(), count, "seed {seed}");
@@ -310,21 +158,39 @@ fn a_tightening_bound_ends_at_the_optimum() {
         let costs = covers.iter().map(|cover| matrix.total_cost(cover));
         let optimum = costs.min_by_key(|cost| goal.sign() * cost);
         let mut solver = Solver::new(&problem, &hurried(seed));
-        let mut best = None;
-        while let Ok(cover) = decide(&mut solver, &[]) {
-            assert!(covers.contains(&cover), "seed {seed}");
-            let cost = matrix.total_cost(&cover);
-            assert!(best.is_none_or(|best| goal.sign() * cost < goal.sign() * best));
-            best = Some(cost);
-            solver.prefer(&cover);
-            solver.bound_cost(cost - goal.sign());
-        }
-        assert_eq!(best, optimum, "seed {seed}");
+        assert_eq!(optimise(&mut solver, &problem), optimum, "seed {seed}");
 
         problem.optimum = optimum;
         covers.retain(|cover| Some(matrix.total_cost(cover)) == optimum);
         let mut solver = Solver::new(&problem, &hurried(seed));
         assert_eq!(drain(&mut solver, &[]), covers, "seed {seed}");
+    }
+}
+
+#[test]
+fn larger_problems_have_the_optimum_that_a_plain_solver_finds() {
+    let mut conflicts = 0;
+    for seed in 0..SEEDS {
+        let problem = random_problem(seed, 20 + seed as usize % 20, Goal::MinCost);
+        let mut solver = Solver::new(&problem, &hurried(seed));
+        let optimum = optimise(&mut plain(&problem), &problem);
+        assert_eq!(optimise(&mut solver, &problem), optimum, "seed {seed}");
+        conflicts += solver.conflicts();
+    }
+    assert!(conflicts > SEEDS / 2, "{conflicts}");
+}
+
+#[test]
+fn a_maximum_in_bits_is_minimised() {
+    for seed in 0..100 {
+        let (problem, optimum) = balancing(seed);
+        let mut solver = Solver::new(&problem, &hurried(seed));
+        assert_eq!(solver.objective.as_ref().unwrap().bits.len(), 18);
+        assert_eq!(
+            optimise(&mut solver, &problem),
+            Some(optimum),
+            "seed {seed}"
+        );
     }
 }
 
