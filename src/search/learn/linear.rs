@@ -196,7 +196,8 @@ impl Linear {
             end,
             ..
         } = self.rows[id as usize];
-        for at in cursor..end {
+        let unsettled = cursor..end;
+        for at in unsettled {
             *ticks += READ_TICKS;
             let part = self.parts[at as usize];
             let top = self.rungs[part.last as usize];
