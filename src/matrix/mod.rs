@@ -86,6 +86,17 @@ impl Entry {
     }
 }
 
+/// One of several ranked goals. A cover's cost is the sum of each goal's value times its
+/// multiplier, negated under `Goal::MaxCost`. A later goal's value is never below 0, and all the
+/// later ones together come to less than this one's multiplier.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Rank {
+    pub multiplier: Cost,
+    /// The value is this, and the sum of the chosen options' `costs`. Less is better.
+    pub constant: Cost,
+    pub costs: Vec<Cost>,
+}
+
 /// The options' entries, stored row after row. No option names an item twice.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Matrix {
@@ -94,6 +105,7 @@ pub struct Matrix {
     /// Reaches only as far as the last option that does not cost 1.
     costs: Vec<Cost>,
     connections: Vec<Connection>,
+    ranks: Vec<Rank>,
 }
 
 impl Matrix {
@@ -127,10 +139,21 @@ impl Matrix {
         &self.connections
     }
 
+    /// Says what the costs are made of, which changes no answer but makes proofs shorter.
+    pub fn set_ranks(&mut self, ranks: Vec<Rank>) {
+        self.ranks = ranks;
+    }
+
+    /// Empty unless there are several.
+    pub fn ranks(&self) -> &[Rank] {
+        &self.ranks
+    }
+
     /// Gives each option its cost. An empty list makes every cost 1.
     pub fn set_costs(&mut self, mut costs: Vec<Cost>) {
         while costs.pop_if(|cost| *cost == 1).is_some() {}
         self.costs = costs;
+        self.ranks.clear();
     }
 
     /// Changes the weight of each entry.

@@ -14,7 +14,7 @@ use super::learning;
 use super::parallel::in_parallel;
 use super::solutions::Cover;
 use crate::control::{Budget, MILLISECOND, Stop, Work};
-use crate::matrix::{Goal, Matrix, Problem};
+use crate::matrix::{Cost, Goal, Matrix, Problem};
 
 /// The learner's work for each unit of the tree's, at the least and at the most.
 const TRICKLE: f64 = 0.02;
@@ -55,6 +55,8 @@ pub struct Standing {
 
 pub struct Learner<'a> {
     matrix: &'a Matrix,
+    /// The goal and its optimum, where only the best covers count.
+    goal: (Goal, Option<Cost>),
     settings: &'a Settings,
     solver: Option<Solver>,
     /// Each with the work at which it was found, which no way of running changes.
@@ -72,6 +74,7 @@ impl<'a> Learner<'a> {
     pub fn new(matrix: &'a Matrix, settings: &'a Settings) -> Option<Self> {
         (settings.tuning.learning && matrix.entry_count() <= MOST_ENTRIES).then(|| Self {
             matrix,
+            goal: (Goal::Any, None),
             settings,
             solver: None,
             events: VecDeque::new(),
@@ -81,6 +84,12 @@ impl<'a> Learner<'a> {
             ratio: TRICKLE,
             tree_work: 0.0,
         })
+    }
+
+    /// For the best covers of a problem that has no givens.
+    pub fn of_ties(problem: &'a Problem, settings: &'a Settings) -> Option<Self> {
+        let goal = (problem.goal, problem.optimum);
+        Self::new(&problem.matrix, settings).map(|learner| Self { goal, ..learner })
     }
 
     /// Raises the allowance for the tree's work since the last call.
@@ -140,7 +149,9 @@ impl<'a> Learner<'a> {
     fn run(&mut self, work: Work) {
         let control = &self.settings.control;
         let solver = self.solver.get_or_insert_with(|| {
-            learning::solver(&Problem::new(self.matrix.clone(), Goal::Any), self.settings)
+            let mut problem = Problem::new(self.matrix.clone(), self.goal.0);
+            problem.optimum = self.goal.1;
+            learning::solver(&problem, self.settings)
         });
         let before = solver.decisions();
         let outcome = solver.run(&[], &mut Budget::new(work, control));

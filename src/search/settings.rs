@@ -45,6 +45,7 @@ pub struct Tuning {
     pub symmetry: bool,
     pub restarts: bool,
     pub learning: bool,
+    pub flow: bool,
     pub learner: learn::Tuning,
     /// The ways to find a good cover that prove nothing.
     pub heuristics: bool,
@@ -70,6 +71,7 @@ impl Tuning {
             symmetry: is_on(),
             restarts: is_on(),
             learning: is_on(),
+            flow: is_on(),
             learner: learn::Tuning::default(),
             heuristics: is_on(),
             forced_options: is_on(),

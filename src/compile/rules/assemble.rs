@@ -5,13 +5,15 @@
 //! mirrored into a bound on its conditions that are false, and a helper may stand for the
 //! negation of its gate.
 
+use super::affine::Affine;
 use super::connections::OpenConnection;
 use super::goals::Objective;
 use super::groups::Groups;
 use super::rows::{Rows, Source};
 use crate::eval::{Evaluated, Machine};
 use crate::matrix::{
-    Connection, Cost, Entry, Item, ItemId, Link, Lists, Literal, Matrix, OptionId, Tag, UNBOUNDED,
+    Connection, Cost, Entry, Item, ItemId, Link, Lists, Literal, Matrix, OptionId, Rank, Tag,
+    UNBOUNDED,
 };
 use crate::model::names::{SpecNames, StatementSize};
 use crate::model::rules::NO_RULE;
@@ -83,6 +85,21 @@ impl Sides {
         (self.own + self.helpers - 1) as OptionId
     }
 
+    /// The same sum as an amount for each option, and a constant.
+    fn spread(&self, sum: Affine) -> (Vec<Cost>, Cost) {
+        let mut costs = vec![0; self.own + self.helpers];
+        let mut constant = sum.constant;
+        for (variable, weight) in sum.terms {
+            let option = |is_negated| self.get(Term::holds(variable).negated_if(is_negated));
+            // Where there is a choice, the side with the positive cost bears it.
+            let is_negated = option(false).is_none() || weight < 0 && option(true).is_some();
+            let bearer = option(is_negated).expect("a variable with a cost is in a row");
+            costs[bearer as usize] += if is_negated { -weight } else { weight };
+            constant += if is_negated { weight } else { 0 };
+        }
+        (costs, constant)
+    }
+
     fn literal(&self, condition: Condition) -> Option<Literal> {
         let side = |chosen: bool| {
             Some(Literal {
@@ -141,6 +158,10 @@ impl Encoding {
         let mut sides = Sides::new(own.option_count(), self.gate_count, &self.groups);
         let is_mirrored = self.orient(&mut sides);
         let mut added = self.number(&mut sides, &is_mirrored);
+        let ranks = self
+            .objective
+            .as_mut()
+            .map(|it| std::mem::take(&mut it.ranks));
         let costs = self.costs(&mut sides, &mut added);
         self.free_switches(&mut added, names);
         let option_count = sides.own + sides.helpers;
@@ -169,6 +190,17 @@ impl Encoding {
             {
                 names.rules.woken.push(option);
             }
+        }
+        if let Some(ranks) = ranks.filter(|ranks| ranks.len() > 1) {
+            let rank = |(digit, multiplier)| {
+                let (costs, constant) = sides.spread(digit);
+                Rank {
+                    multiplier,
+                    constant,
+                    costs,
+                }
+            };
+            matrix.set_ranks(ranks.into_iter().map(rank).collect());
         }
         for open in &self.connections {
             let link = |&(ends, when)| Link {
@@ -282,17 +314,10 @@ impl Encoding {
     /// The cost of every option, unless the spec's own stand. A helper that every cover has
     /// carries the constant, so that a cover's cost is the goal's value.
     fn costs(&mut self, sides: &mut Sides, added: &mut Added) -> Option<Vec<Cost>> {
-        let Objective { cost, statement } = self.objective.take()?;
-        let mut costs = vec![0; sides.own + sides.helpers];
-        let mut constant = cost.constant;
-        for (variable, weight) in cost.terms {
-            let option = |is_negated| sides.get(Term::holds(variable).negated_if(is_negated));
-            // Where there is a choice, the side with the positive cost bears it.
-            let is_negated = option(false).is_none() || weight < 0 && option(true).is_some();
-            let bearer = option(is_negated).expect("a variable with a cost is in a row");
-            costs[bearer as usize] += if is_negated { -weight } else { weight };
-            constant += if is_negated { weight } else { 0 };
-        }
+        let Objective {
+            cost, statement, ..
+        } = self.objective.take()?;
+        let (mut costs, constant) = sides.spread(cost);
         if constant != 0 {
             let size = &mut self.sizes[statement as usize];
             size.options += 1;

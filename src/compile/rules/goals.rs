@@ -21,6 +21,8 @@ use crate::value::open::{Sum, Term};
 /// What the matrix's costs are to add up to.
 pub struct Objective {
     pub cost: Affine,
+    /// The digit and the multiplier of each goal, first to last.
+    pub ranks: Vec<(Affine, i128)>,
     /// The place among the encoder's sizes of the statement that has it.
     pub statement: u32,
 }
@@ -68,10 +70,18 @@ impl Encoder<'_> {
                 cost,
             ));
         }
-        let (cost, digits) = self.combined(ranks)?;
+        let (cost, ranks, digits) = self.combined(ranks)?;
+        let ranks = ranks
+            .into_iter()
+            .zip(digits.iter().map(|it| it.multiplier))
+            .collect();
         names.ranking = Some(Ranking { digits, own_costs });
         let statement = self.source.statement;
-        Ok(Some(Objective { cost, statement }))
+        Ok(Some(Objective {
+            cost,
+            ranks,
+            statement,
+        }))
     }
 
     /// The same sum over variables alone, each of which has been defined.
@@ -115,9 +125,13 @@ impl Encoder<'_> {
         Ok((whole, &unit.unwrap_or(Number::ONE) * &divisor.into()))
     }
 
-    fn combined(&mut self, ranks: Vec<(RankedGoal, Sum)>) -> Evaluated<(Affine, Vec<Digit>)> {
+    fn combined(
+        &mut self,
+        ranks: Vec<(RankedGoal, Sum)>,
+    ) -> Evaluated<(Affine, Vec<Affine>, Vec<Digit>)> {
         let sign = if ranks[0].0.is_max { -1 } else { 1 };
         let mut cost = Affine::default();
+        let mut sums = Vec::new();
         let mut digits = Vec::new();
         let mut multiplier: i128 = 1;
         // A negated variable's cost is counted twice: on its helper, and in the constant.
@@ -143,6 +157,7 @@ impl Encoder<'_> {
             let size = size.checked_mul(multiplier).filter(|&size| size <= room);
             room -= size.ok_or_else(|| self.too_fine())?;
             cost.add(&digit, sign * multiplier);
+            sums.insert(0, digit);
             digits.push(Digit {
                 goal,
                 best,
@@ -152,6 +167,6 @@ impl Encoder<'_> {
             multiplier *= most - least + 1;
         }
         digits.reverse();
-        Ok((cost.tidied(), digits))
+        Ok((cost.tidied(), sums, digits))
     }
 }

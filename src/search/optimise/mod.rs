@@ -9,6 +9,7 @@ mod dominance;
 mod greedy;
 mod lagrangian_tree;
 mod portfolio;
+mod ranks;
 mod reduce;
 mod relaxation;
 mod simplex;
@@ -18,6 +19,7 @@ mod workers;
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 pub use ties::ties;
 
 use self::certificate::{Certificate, Scale};
@@ -25,7 +27,7 @@ use self::portfolio::Portfolio;
 use self::reduce::{Keep, reduce};
 use self::relaxation::{Estimate, Relaxation};
 use super::Settings;
-use super::linear::{Domain, Encoding, LinearForm};
+use super::linear::{Domain, Encoding};
 use super::parallel::{in_parallel, threads_for};
 use super::presolve::{Reduction, components};
 use super::refute::Refuter;
@@ -44,108 +46,158 @@ pub fn best(
     settings: &Settings,
     suffices: &Suffices,
 ) -> Best {
+    if ranks::suits(&problem.matrix) {
+        return ranks::best(problem, start, settings, suffices);
+    }
     let Some(settled) = Reduction::new(problem) else {
         return Best::default();
     };
     let settled_cost = problem.matrix.total_cost(&settled.taken);
-    let mut best = best_of(
+    let start = start.map(|cover| settled.project(cover));
+    let mut optimiser = Optimiser::new(
         &settled.inner,
         problem.goal.sign(),
         settled_cost,
-        start.map(|cover| settled.project(cover)),
+        start,
         settings,
-        suffices,
     );
+    let mut best = optimiser.run(Work::MAX, suffices);
     best.cover = best.cover.map(|cover| settled.lift(&cover));
     best
 }
 
-/// The cover of a reduction's matrix whose cost times `sign` is least. Bounds, and costs in the
-/// progress, include `settled_cost`.
-fn best_of(
-    matrix: &Matrix,
+/// Looks for the cover of a reduction's matrix whose cost times `sign` is least.
+struct Optimiser<'a> {
+    settings: &'a Settings,
     sign: Cost,
-    settled_cost: Cost,
-    start: Option<Cover>,
-    settings: &Settings,
-    suffices: &Suffices,
-) -> Best {
-    let control = &settings.control;
-    control.progress().engine = "branch and bound";
-    let encoding = Encoding::new(matrix, sign);
-    let Ok(rest) = reduce(
-        &encoding.form,
-        Domain::new(&encoding.form),
-        Keep::One,
-        settings,
-    ) else {
-        return Best::default();
-    };
-    let form = &rest.inner;
-    if form.demands.iter().any(|demand| demand.min > demand.max) {
-        return Best::default();
-    }
-    let components = components(&form.items_of, form.item_count(), settings).into_iter();
-    let parts = Vec::from_iter(components.map(|options| form.component(options).map(Arc::new)));
-    let open = |part: &Reduction<Arc<LinearForm>>| {
-        Portfolio::new(part.inner.clone(), None, settings.seed, settings)
-    };
-    let mut portfolios = Vec::from_iter(parts.iter().map(open));
-    if let Some(start) = start.map(|cover| rest.project(&encoding.with_switches(cover))) {
-        let mut is_chosen = vec![false; form.option_count()];
-        start
-            .iter()
-            .for_each(|&option| is_chosen[option as usize] = true);
-        for (part, portfolio) in parts.iter().zip(&mut portfolios) {
-            let chosen = (0..)
-                .zip(&part.options)
-                .filter(|it| is_chosen[*it.1 as usize]);
-            portfolio.start_from(chosen.map(|(option, _)| option).collect());
+    /// What is added to the components' costs, once they have their sign back.
+    offset: Cost,
+    encoding: Encoding,
+    /// `None` once it is known that there is no cover.
+    rest: Option<Reduction<()>>,
+    parts: Vec<Reduction<()>>,
+    /// Beside `parts`.
+    portfolios: Vec<Portfolio>,
+    refuter: Refuter<'a>,
+    reported_nodes: u64,
+}
+
+impl<'a> Optimiser<'a> {
+    /// Bounds, and costs in the progress, include `settled_cost`.
+    fn new(
+        matrix: &'a Matrix,
+        sign: Cost,
+        settled_cost: Cost,
+        start: Option<Cover>,
+        settings: &'a Settings,
+    ) -> Self {
+        settings.control.progress().engine = "branch and bound";
+        let mut optimiser = Self {
+            settings,
+            sign,
+            offset: settled_cost,
+            encoding: Encoding::new(matrix, sign),
+            rest: None,
+            parts: Vec::new(),
+            portfolios: Vec::new(),
+            refuter: Refuter::new(matrix),
+            reported_nodes: 0,
+        };
+        let encoding = &optimiser.encoding;
+        let rest = reduce(
+            &encoding.form,
+            Domain::new(&encoding.form),
+            Keep::One,
+            settings,
+        )
+        .ok();
+        let Some(rest) = rest.filter(|it| it.inner.demands.iter().all(|it| it.min <= it.max))
+        else {
+            return optimiser;
+        };
+        let form = &rest.inner;
+        let start =
+            start.map(|cover| FxHashSet::from_iter(rest.project(&encoding.with_switches(cover))));
+        for options in components(&form.items_of, form.item_count(), settings) {
+            let part = form.component(options).map(Arc::new);
+            let mut portfolio = Portfolio::new(part.inner.clone(), None, settings.seed, settings);
+            if let Some(start) = &start {
+                let chosen = (0..)
+                    .zip(&part.options)
+                    .filter(|(_, outer)| start.contains(outer));
+                portfolio.start_from(chosen.map(|(option, _)| option).collect());
+            }
+            optimiser.portfolios.push(portfolio);
+            optimiser.parts.push(part.map(drop));
         }
+        optimiser.offset += sign * encoding.form.total_cost(&rest.taken);
+        optimiser.rest = Some(rest.map(drop));
+        optimiser
     }
-    let offset = encoding.form.total_cost(&rest.taken);
-    let total = |cost: Cost| settled_cost + sign * (offset + cost);
-    let bound = |portfolios: &[Portfolio]| total(portfolios.iter().map(Portfolio::bound).sum());
-    let mut refuter = Refuter::new(matrix);
-    let nodes = control.progress().nodes;
-    let mut stop = None;
-    while play_round(&mut portfolios, settings) {
-        let cost = portfolios
+
+    fn cost(&self) -> Option<Cost> {
+        let cost = self
+            .portfolios
             .iter()
             .map(Portfolio::best_cost)
-            .sum::<Option<Cost>>()
-            .map(total);
-        let work = portfolios.iter().map(Portfolio::work).sum();
-        let has_failed = |portfolio: &Portfolio| portfolio.is_over() && portfolio.best().is_none();
-        if cost.is_none() && (portfolios.iter().any(has_failed) || refuter.refutes(work, control)) {
-            return Best::default();
-        }
-        let mut progress = control.progress();
-        progress.nodes = nodes
-            + portfolios
+            .sum::<Option<Cost>>();
+        cost.map(|cost| self.offset + self.sign * cost)
+    }
+
+    fn bound(&self) -> Cost {
+        self.offset + self.sign * self.portfolios.iter().map(Portfolio::bound).sum::<Cost>()
+    }
+
+    fn cover(&self) -> Option<Cover> {
+        let parts = self.parts.iter().zip(&self.portfolios);
+        let covers = parts.map(|(part, portfolio)| Some(part.lift(portfolio.best()?)));
+        let cover = covers.collect::<Option<Vec<Cover>>>()?.concat();
+        Some(
+            self.encoding
+                .without_switches(self.rest.as_ref()?.lift(&cover)),
+        )
+    }
+
+    /// Goes on until there is a proof, what it has `suffices`, or its work in all passes `until`.
+    fn run(&mut self, until: Work, suffices: &Suffices) -> Best {
+        let control = &self.settings.control;
+        let mut stop = None;
+        while play_round(&mut self.portfolios, self.settings) {
+            let cost = self.cost();
+            let work = self.portfolios.iter().map(Portfolio::work).sum();
+            let has_failed =
+                |portfolio: &Portfolio| portfolio.is_over() && portfolio.best().is_none();
+            if cost.is_none()
+                && (self.portfolios.iter().any(has_failed) || self.refuter.refutes(work, control))
+            {
+                self.rest = None;
+                break;
+            }
+            let nodes = self
+                .portfolios
                 .iter()
                 .map(|portfolio| portfolio.nodes)
-                .sum::<u64>();
-        progress.best = cost;
-        progress.bound = Some(bound(&portfolios));
-        stop = control
-            .check()
-            .err()
-            .filter(|_| !portfolios.iter().all(Portfolio::is_over));
-        if stop.is_some() || cost.is_some_and(|cost| suffices(cost, bound(&portfolios))) {
-            break;
+                .sum();
+            let mut progress = control.progress();
+            progress.nodes += nodes - std::mem::replace(&mut self.reported_nodes, nodes);
+            progress.best = cost;
+            progress.bound = Some(self.bound());
+            stop = control
+                .check()
+                .err()
+                .filter(|_| !self.portfolios.iter().all(Portfolio::is_over));
+            if stop.is_some()
+                || work > until
+                || cost.is_some_and(|cost| suffices(cost, self.bound()))
+            {
+                break;
+            }
         }
-    }
-    let covers = parts
-        .iter()
-        .zip(&portfolios)
-        .map(|(part, it)| Some(part.lift(it.best()?)));
-    let cover = covers.collect::<Option<Vec<Cover>>>();
-    let cover = cover.map(|covers| encoding.without_switches(rest.lift(&covers.concat())));
-    Best {
-        bound: (cover.is_some() || stop.is_some()).then(|| bound(&portfolios)),
-        cover,
-        stop,
+        Best {
+            cover: self.cover(),
+            bound: self.rest.as_ref().map(|_| self.bound()),
+            stop,
+        }
     }
 }
 

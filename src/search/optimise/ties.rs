@@ -3,6 +3,8 @@
 //! Branch and bound runs with the optimum as its ceiling. Once costs no longer tell a node's
 //! covers apart, the node is a face: a problem with no costs, whose covers are just the ties below
 //! it. Faces are disjoint, and the engines for all covers list, count or sample each.
+//!
+//! Where the relaxation is weak that tree is vast, so the learning engine races it for the whole list.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -10,16 +12,18 @@ use std::sync::Arc;
 use fastrand::Rng;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
+use rustc_hash::FxHashSet;
 
-use super::best_of;
+use super::Optimiser;
 use super::certificate::{Certificate, Scale};
 use super::reduce::{Keep, reduce};
 use super::simplex_tree::{SimplexTree, Visit};
-use crate::control::{Budget, Stop};
+use crate::control::{Budget, Stop, Work};
 use crate::matrix::{Cost, Goal, Matrix, OptionId, Problem};
 use crate::search::linear::{Domain, Encoding, LinearForm};
 use crate::search::presolve::Reduction;
 use crate::search::product::Product;
+use crate::search::race::{Event, Learner, Standing};
 use crate::search::solutions::{Cover, Solutions, Visitor, falling_order, positions};
 use crate::search::{Settings, covers};
 
@@ -27,6 +31,11 @@ use crate::search::{Settings, covers};
 const FEW_OPTIONS: Cost = 4;
 /// The cost then becomes an item, if its ceiling is below what the bit-parallel engine can hold.
 const MOST_GRANULES: Cost = 100;
+
+/// The tree's size is not estimated, and is taken to be large.
+const ASSUMED_WORK: f64 = 1e14;
+/// The learner's list is held in memory, and it gives up when that passes so many options.
+const MOST_HELD: usize = 1 << 22;
 
 /// For a problem whose optimum is known. `None` if no cover is that good.
 pub fn ties(problem: &Problem, settings: &Settings) -> Result<Option<Product>, Stop> {
@@ -42,16 +51,11 @@ pub fn ties(problem: &Problem, settings: &Settings) -> Result<Option<Product>, S
     let Some((last, others)) = product.components().split_last() else {
         return Ok((spare == 0).then_some(product));
     };
+    let quiet = settings.unwatched();
     for options in others {
         let part = Reduction::of_components(matrix, options).inner;
-        let best = best_of(
-            &part,
-            goal.sign(),
-            0,
-            None,
-            &settings.unwatched(),
-            &|_, _| false,
-        );
+        let best =
+            Optimiser::new(&part, goal.sign(), 0, None, &quiet).run(Work::MAX, &|_, _| false);
         let Some(own) = best.stop.map_or(Ok(best.bound), Err)? else {
             return Ok(None);
         };
@@ -73,7 +77,12 @@ type FaceVisitor<'a> =
     dyn FnMut(Product, &dyn Fn(&[OptionId]) -> Cover) -> Result<ControlFlow<()>, Stop> + 'a;
 
 impl Ties {
-    fn each_face(&self, settings: &Settings, visit: &mut FaceVisitor) -> Result<(), Stop> {
+    /// Ends early with all the covers, those of the faces so far too, if the learner lists them first.
+    fn each_face(
+        &self,
+        settings: &Settings,
+        visit: &mut FaceVisitor,
+    ) -> Result<Option<Vec<Cover>>, Stop> {
         let sign = self.0.goal.sign();
         let encoding = Encoding::new(&self.0.matrix, sign);
         let Ok(rest) = reduce(
@@ -82,7 +91,7 @@ impl Ties {
             Keep::All,
             settings,
         ) else {
-            return Ok(());
+            return Ok(None);
         };
         let rest = rest.map(Arc::new);
         let form = &rest.inner;
@@ -90,7 +99,26 @@ impl Ties {
         let scale = Scale::new(form);
         let mut tree = SimplexTree::new(form.clone(), scale);
         let mut budget = Budget::unlimited(&settings.control);
+        let mut learner = Learner::of_ties(&self.0, settings);
+        let mut standing = Standing {
+            work_left: ASSUMED_WORK,
+            ..Standing::default()
+        };
+        let mut learnt = Vec::new();
+        let mut held = 0;
         while let Some(mut node) = tree.open.pop() {
+            standing.work = budget.spent() as f64;
+            learner
+                .iter_mut()
+                .for_each(|learner| learner.keep_pace(standing));
+            while let Some(event) = learner.as_mut().map_or(Ok(None), Learner::next)? {
+                let Event::Cover(cover) = event else {
+                    return Ok(Some(learnt));
+                };
+                held += cover.len() + 1;
+                learnt.push(cover);
+                learner.take_if(|_| held > MOST_HELD);
+            }
             let visited = tree.visit(&mut node, ceiling, &mut budget);
             settings.control.check()?;
             settings.control.progress().nodes += 1;
@@ -116,6 +144,7 @@ impl Ties {
                     continue;
                 }
             };
+            standing.covers += 1.0;
             let problem = Problem::new(face.inner.clone(), Goal::Any);
             let lift = |cover: &[OptionId]| encoding.without_switches(rest.lift(&face.lift(cover)));
             if let Some(covers) = covers::of(&problem, settings)?
@@ -124,7 +153,22 @@ impl Ties {
                 break;
             }
         }
-        Ok(())
+        Ok(None)
+    }
+
+    /// How many there are, and all of them if the learner listed them.
+    fn census(&self, settings: &Settings) -> Result<(BigUint, Option<Vec<Cover>>), Stop> {
+        let quiet = settings.unwatched();
+        let mut count = BigUint::ZERO;
+        let learnt = self.each_face(settings, &mut |face, _| {
+            count += face.count(&quiet)?;
+            settings.control.progress().solutions = count.to_f64().unwrap_or(f64::MAX);
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok((
+            learnt.as_ref().map_or(count, |covers| covers.len().into()),
+            learnt,
+        ))
     }
 }
 
@@ -136,26 +180,33 @@ impl Solutions for Ties {
         visit: &mut Visitor,
     ) -> Result<(), Stop> {
         let quiet = settings.unwatched();
-        self.each_face(settings, &mut |face, lift| {
+        // The learner cannot win once more than it may hold has been visited.
+        let mut visited = FxHashSet::default();
+        let mut held = 0;
+        let learnt = self.each_face(settings, &mut |face, lift| {
             let mut flow = ControlFlow::Continue(());
             face.list(&quiet, limit, &mut |cover| {
+                let cover = lift(cover);
                 settings.control.progress().solutions += 1.0;
-                flow = visit(&lift(cover));
+                flow = visit(&cover);
+                if held <= MOST_HELD {
+                    held += cover.len() + 1;
+                    visited.insert(cover);
+                }
                 flow
             })?;
             Ok(flow)
-        })
+        })?;
+        let mut fresh = learnt
+            .iter()
+            .flatten()
+            .filter(|cover| !visited.contains(*cover));
+        let _ = fresh.try_for_each(|cover| visit(cover));
+        Ok(())
     }
 
     fn count(&self, settings: &Settings) -> Result<BigUint, Stop> {
-        let quiet = settings.unwatched();
-        let mut count = BigUint::ZERO;
-        self.each_face(settings, &mut |face, _| {
-            count += face.count(&quiet)?;
-            settings.control.progress().solutions = count.to_f64().unwrap_or(f64::MAX);
-            Ok(ControlFlow::Continue(()))
-        })?;
-        Ok(count)
+        Ok(self.census(settings)?.0)
     }
 
     /// A position picks a face in proportion to its covers, and the draw is then made within it.
@@ -166,7 +217,13 @@ impl Solutions for Ties {
         settings: &Settings,
     ) -> Result<Vec<Cover>, Stop> {
         let quiet = settings.unwatched();
-        let positions = positions(&self.count(settings)?, draws, rng);
+        let (count, learnt) = self.census(settings)?;
+        if let Some(covers) = learnt {
+            return Ok((0..draws)
+                .filter_map(|_| rng.choice(&covers).cloned())
+                .collect());
+        }
+        let positions = positions(&count, draws, rng);
         let mut waiting = falling_order(&positions);
         let mut drawn = vec![Vec::new(); positions.len()];
         let mut passed = BigUint::ZERO;

@@ -1,6 +1,7 @@
 //! Every engine, CPU level, thread count and switch against brute force.
 
 mod long_runs;
+mod structures;
 
 use std::ops::ControlFlow;
 

@@ -6,6 +6,7 @@
 mod branch_and_bound;
 mod diving;
 mod enumeration;
+mod flow;
 mod learning;
 mod neighbourhood;
 mod pricing;
@@ -52,6 +53,9 @@ pub trait Worker: Send {
 pub fn team(board: &Blackboard, rng: &mut Rng, settings: &Settings) -> Vec<Box<dyn Worker>> {
     let mut team: Vec<Box<dyn Worker>> = vec![Box::new(pricing::Pricing)];
     let is_covering = board.form().is_covering();
+    if let Some(flow) = flow::Flow::new(board.form()).filter(|_| settings.tuning.flow) {
+        team.push(Box::new(flow));
+    }
     if settings.tuning.heuristics && is_covering {
         team.push(Box::<weighting::Weighting>::default());
     }
