@@ -122,14 +122,14 @@ def coloured_choices(rng: random.Random) -> str:
 def nested_rules(rng: random.Random) -> str:
     """Switches, and rules that need helpers."""
     rules = [
-        "o[{0}] or not o[{1}] or o[{2}]",
-        "not o[{0}] or not o[{1}] or o[{2}]",
+        "o[{0}] or o[{1}] or o[{2}]",
+        "not all(o[[{0}, {1}, {2}]])",
         "o[{0}] != o[{1}] where o[{2}] and not o[{3}]",
         "(o[{0}] and o[{1}]) or (o[{2}] and not o[{3}]) or not o[{4}]",
         "abs(count(o[[{0}, {1}, {2}]]) - count(o[[{3}, {4}]])) <= 1",
         "max(count(o[[{0}, {1}]]), 2 * count(o[[{2}, {3}, {4}]])) != 4",
     ]
-    lines = [f"require {rng.choice(rules).format(*rng.sample(range(70), 5))}" for _ in range(270)]
+    lines = [f"require {rng.choice(rules).format(*rng.sample(range(70), 5))}" for _ in range(220)]
     return "\n".join(["option o[k] for k in 0..69", *lines, "penalty 3 where o[0]"])
 
 
