@@ -152,7 +152,13 @@ impl Model {
 
     /// The items that the mode bounds, having no bounds of their own, and that mode.
     pub fn follows_mode(&self, item: ItemId) -> Option<Mode> {
-        self.spec_names()?.follows_mode(item)
+        match &*self.names {
+            Names::Spec(names) => names.follows_mode(item),
+            Names::Plain(names) => names.mode.filter(|_| {
+                self.problem.matrix.item(item).is_primary()
+                    && names.bounded.binary_search(&item).is_err()
+            }),
+        }
     }
 
     /// The first `given` that names the option.

@@ -75,6 +75,10 @@ pub struct PlainNames {
     pub option_spans: Vec<Span>,
     /// What a cost of 1 in the matrix stands for, if not 1.
     pub cost_unit: Option<Number>,
+    /// The mode that a file was read in, which bounds its primary items.
+    pub mode: Option<Mode>,
+    /// The items that have bounds of their own instead, in increasing order.
+    pub bounded: Vec<ItemId>,
 }
 
 /// The items that one REF declared with the same bounds.

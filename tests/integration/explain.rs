@@ -235,3 +235,14 @@ fn a_connection_is_blamed_with_what_cuts_it() {
     .stdout_has("rule: `require not open[3]`")
     .stdout_has("rule: `require connected(");
 }
+
+#[test]
+fn repeat_mode_is_advised_only_for_items_that_it_would_change() {
+    for (items, advice) in [("a b c", "would solve it"), ("a 1|b c", "would not help")] {
+        Coverc::new()
+            .stdin(format!("{items}\na b\nb c\n"))
+            .run(&["explain", "-", "--from", "dlx"])
+            .exits(1)
+            .stdout_has(advice);
+    }
+}

@@ -141,7 +141,10 @@ impl<'a> Reader<'a> {
                         "one `|` comes before the secondary items, and they take no bounds",
                     ));
                 }
-                Some((bounds, name)) => (self.dlx_bounds(bounds, token)?, name),
+                Some((bounds, name)) => {
+                    self.names.bounded.push(self.matrix.item_count() as u32);
+                    (self.dlx_bounds(bounds, token)?, name)
+                }
                 None => (
                     if is_secondary {
                         Item::Secondary

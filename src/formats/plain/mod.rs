@@ -62,7 +62,10 @@ pub fn read(format: Format, file: SourceFile, inputs: &Inputs) -> Result<Model, 
         inputs,
         usual,
         matrix: Matrix::default(),
-        names: PlainNames::default(),
+        names: PlainNames {
+            mode: Some(mode),
+            ..PlainNames::default()
+        },
         costs: Vec::new(),
         warnings: Vec::new(),
     };

@@ -102,8 +102,7 @@ fn fewest_uncovered(model: &Model, settings: &Settings, largest: usize) -> Optio
 fn solves_in_repeat_mode(model: &Model, settings: &Settings) -> Option<bool> {
     let mut matrix = (*model.problem.matrix).clone();
     for item in 0..matrix.item_count() as ItemId {
-        let follows_mode = model.follows_mode(item) == Some(Mode::Exact)
-            || model.is_plain() && matrix.item(item) == Item::EXACTLY_ONCE;
+        let follows_mode = model.follows_mode(item) == Some(Mode::Exact);
         if follows_mode && let Item::Primary { min, .. } = matrix.item(item) {
             let max = UNBOUNDED;
             matrix.set_item(item, Item::Primary { min, max });
