@@ -14,9 +14,11 @@ use crate::search::learning;
 const PASSES_BEFORE_START: Work = 300;
 /// A relaxation is weak if it falls short of the ceiling by this share.
 const WEAK: f64 = 0.1;
-/// With no cover, its share grows by one for each so much work.
-const WORK_PER_SHARE: f64 = 5e7;
-const GREATEST_SHARE: f64 = 20.0;
+/// Branch and bound is quick where it works at all. So a large share is reached only slowly, by the
+/// square of the work in units of so many passes, or of this much if that is less.
+const PASSES_TO_RISE: f64 = 1e4;
+const LONGEST_RISE: f64 = 5e8;
+const SHARE_WITHOUT_COVER: f64 = 20.0;
 const SHARE_WEAK: f64 = 4.0;
 const SHARE_STRONG: f64 = 0.3;
 const SHARE_BESIDE_PROOF: f64 = 0.05;
@@ -35,10 +37,13 @@ impl Worker for Learning {
         let ceiling = board.ceiling() as f64;
         let scale = ceiling.abs().min((board.whole_ceiling as f64).abs());
         let is_weak = board.has_prices() && ceiling - board.relaxation.value > WEAK * scale;
-        match board.best {
+        let unit = (PASSES_TO_RISE * board.form().size() as f64).min(LONGEST_RISE);
+let rising = (board.work as f64 / unit).powi(2);
+match board.best {
             _ if !is_due => 0.0,
-            None if !board.is_nested => (board.work as f64 / WORK_PER_SHARE).min(GREATEST_SHARE),
-            _ if is_weak || board.is_eager => SHARE_WEAK + 2.0 * favour,
+            _ if board.is_eager => SHARE_WEAK,
+            None if !board.is_nested => rising.min(SHARE_WITHOUT_COVER),
+            _ if is_weak => rising.min(SHARE_WEAK + 2.0 * favour),
             _ if board.is_early() => 0.0,
             _ if board.is_proof_likely() => SHARE_BESIDE_PROOF,
             _ => SHARE_STRONG + 2.0 * favour,
