@@ -144,7 +144,7 @@ impl Race<'_, '_> {
             self.round(pool, dfs, self.opening())?;
         }
         self.tree.work = pool.work as f64;
-        self.forecast = Forecast::after(pool.work, pool.guesses, dfs);
+        self.forecast = Forecast::after(pool.work, pool.guesses, pool.tasks().count(), dfs);
         if self.settings.tuning.eager {
             self.forecast.work_per_guess = EAGER_WORK_PER_GUESS;
         }

@@ -17,17 +17,19 @@ use crate::control::{Budget, MILLISECOND, Stop, Work};
 use crate::matrix::{Cost, Goal, Matrix, Problem};
 
 /// The learner's work for each unit of the tree's, at the least and at the most.
-const TRICKLE: f64 = 0.02;
-const FLOOD: f64 = 10.0;
-/// Beyond the trickle, it never gets more than this share of what the whole tree would take.
-const GREATEST_STAKE: f64 = 0.03;
+const TRICKLE: f64 = 0.015;
+const FLOOD: f64 = 16.0;
+/// Beyond the trickle, it gets no more than this share of what the whole tree would take.
+const GREATEST_STAKE: f64 = 0.015;
 /// Against a tree of `LARGE_TREE`, its share grows by one for each `SLOWEST_RISE` of the tree's
 /// work. That time is divided by the square of the orders of magnitude by which a tree is larger.
 const LARGE_TREE: f64 = 1e10;
-const SLOWEST_RISE: f64 = 2e8;
+const SLOWEST_RISE: f64 = 1.5e7;
 /// On a large matrix the rise is no quicker than this for each entry, since restarts of the tree
 /// search need some hundred passes to find what they can.
 const QUICKEST_RISE_PER_ENTRY: f64 = 20.0;
+/// Whatever the estimates say, after this much of the tree's work in vain it has an equal share.
+const OVERDUE: f64 = 5e8;
 /// Fewer covers say nothing about which engine finds them faster.
 const TELLING_COVERS: f64 = 16.0;
 /// The learner starts once it can afford about this much for each entry.
@@ -104,10 +106,12 @@ impl<'a> Learner<'a> {
         let is_slower = tree.covers >= TELLING_COVERS
             && tree.covers * self.allowance >= self.covers as f64 * tree.work;
         let room = (GREATEST_STAKE * size - self.allowance).max(0.0) / step.max(1.0);
+        let middle = tree.work - step / 2.0;
+        let overdue = (middle / OVERDUE).powi(2).min(1.0);
         self.ratio = match is_slower {
             _ if self.settings.tuning.eager => FLOOD,
             true => TRICKLE,
-            false => TRICKLE + ((tree.work - step / 2.0) / rise).min(FLOOD).min(room),
+            false => TRICKLE + (middle / rise).min(FLOOD).min(room).max(overdue),
         };
         self.allowance += self.ratio * step;
     }

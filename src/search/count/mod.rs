@@ -13,7 +13,9 @@ use frontier::{Rival, Sweep, Swept};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::enumerate::{Dfs, Pool, Round, Slice, Tables, Task, guesses_in, rounds, work_per_guess};
+use super::enumerate::{
+    Dfs, Pool, Round, Slice, Tables, Task, guesses_by_depth, guesses_in, rounds, work_per_guess,
+};
 use super::race::{Event, Learner, Standing};
 use super::refute::Refuter;
 use super::{Settings, symmetry};
@@ -59,6 +61,8 @@ struct Counter<'a> {
     learner: Option<Learner<'a>>,
     /// The search's work before it started again.
     earlier_work: Work,
+    /// How many choices the first round left open.
+    depth: Option<usize>,
 }
 
 pub fn whole(matrix: &Matrix, settings: &Settings) -> Result<BigUint, Stop> {
@@ -95,6 +99,7 @@ pub fn resume(
         sweep: None,
         learner: Learner::new(matrix, settings).filter(|_| is_whole),
         earlier_work: 0,
+        depth: None,
     };
     let mut strategies = [
         Counter::search,
@@ -144,6 +149,7 @@ impl Counter<'_> {
         }
         self.pause();
         round?;
+        self.depth.get_or_insert_with(|| self.pool.tasks().count());
         let guesses = self.pool.guesses_left(&mut self.dfs, self.settings, length);
         if !self.settings.tuning.eager {
             self.work_left = guesses * work_per_guess(self.pool.work, self.pool.guesses);
@@ -189,9 +195,12 @@ impl Counter<'_> {
             return Ok(None);
         };
         let threads = self.settings.threads as f64;
+        let depth = self.depth.unwrap_or(0);
+        let by_depth = guesses_by_depth(depth) * work_per_guess(self.pool.work, self.pool.guesses);
+        let work_left = self.work_left.max(by_depth);
         learner.keep_pace(Standing {
             work: (self.earlier_work + self.pool.work) as f64 / threads,
-            work_left: self.work_left / threads,
+            work_left: work_left / threads,
             covers: self.count.to_f64().unwrap_or(f64::MAX),
         });
         learner.allow_work_done();

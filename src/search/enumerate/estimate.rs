@@ -16,6 +16,7 @@ use crate::search::Settings;
 const WORK_PER_PROBE: Work = 200;
 /// A forecast probes for one part in so many of the work that it has seen.
 const PROBING_PARTS: Work = 5;
+const DEEPEST: usize = 200;
 /// The first guesses are the dearest, so a short search is taken to speed up: to this much work
 /// for a guess, and a share of all its work so far.
 const CHEAP_GUESS: f64 = 60.0;
@@ -46,6 +47,12 @@ pub fn guesses_in<'a>(
     total * order.len() as f64 / probes.max(1) as f64
 }
 
+/// Random paths through a deep tree die early, and miss most of it. A search that has so many
+/// choices open on its own path has seen further.
+pub fn guesses_by_depth(open: usize) -> f64 {
+    (open.min(DEEPEST) as f64).exp2()
+}
+
 /// What later guesses are likely to cost, after a search has done so much.
 pub fn work_per_guess(work: Work, guesses: u64) -> f64 {
     (work as f64 / guesses.max(1) as f64).min(CHEAP_GUESS + SHARE_OF_WORK * work as f64)
@@ -64,9 +71,9 @@ impl Forecast {
     pub fn new(tables: &Tables, fuel: Work, settings: &Settings) -> Self {
         let mut dfs = Dfs::new(tables, settings);
         let mut slice = Slice::new(fuel, None);
-        let is_finished = dfs.run(&Task::root(), &mut slice).is_empty();
-        let forecast = Self::after(slice.work, slice.guesses, &mut dfs);
-        match is_finished {
+        let open = dfs.run(&Task::root(), &mut slice).len();
+        let forecast = Self::after(slice.work, slice.guesses, open, &mut dfs);
+        match open == 0 {
             true => Self {
                 guesses: slice.guesses as f64,
                 ..forecast
@@ -75,10 +82,11 @@ impl Forecast {
         }
     }
 
-    /// For a search that has just done so much on one thread.
-    pub fn after(work: Work, guesses: u64, dfs: &mut Dfs) -> Self {
+    /// For a search that has just done so much on one thread, and has so many tasks open.
+    pub fn after(work: Work, guesses: u64, open: usize, dfs: &mut Dfs) -> Self {
         Self {
-            guesses: guesses_in([&Task::root()], dfs, work / PROBING_PARTS, work),
+            guesses: guesses_in([&Task::root()], dfs, work / PROBING_PARTS, work)
+                .max(guesses_by_depth(open)),
             work_per_guess: (work as f64 / guesses.max(1) as f64).max(1.0),
         }
     }

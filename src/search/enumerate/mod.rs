@@ -17,7 +17,7 @@ mod tree;
 
 pub use bits::each_bit;
 pub use dfs::Dfs;
-pub use estimate::{Forecast, guesses_in, work_per_guess};
+pub use estimate::{Forecast, guesses_by_depth, guesses_in, work_per_guess};
 pub use pool::{Pool, Round, rounds};
 pub use restarts::{Outcome, Restarts};
 pub use sparse::{State, Tables};

@@ -22,12 +22,12 @@ const BACKLOG: usize = 1 << 21;
 const SLICE_WEIGHT: usize = 1 << 10;
 /// Estimating takes one part in so many of a round's work, but at least this.
 const ESTIMATE_PARTS: Work = 300;
-const SHORTEST_ESTIMATE: Work = MILLISECOND / 5;
+const SHORTEST_ESTIMATE: Work = MILLISECOND / 8;
 
 /// The lengths of a search's rounds, between which it looks up from its work.
 pub fn rounds() -> impl Iterator<Item = Work> {
     std::iter::successors(Some(MILLISECOND), |last| {
-        Some((last * 3).min(LONGEST_ROUND))
+        Some((last * 8 / 5).min(LONGEST_ROUND))
     })
 }
 

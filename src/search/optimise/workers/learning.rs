@@ -18,6 +18,7 @@ const WEAK: f64 = 0.1;
 /// square of the work in units of so many passes, or of this much if that is less.
 const PASSES_TO_RISE: f64 = 1e4;
 const LONGEST_RISE: f64 = 5e8;
+const LEAST_RISE: f64 = 0.1;
 const SHARE_WITHOUT_COVER: f64 = 20.0;
 const SHARE_WEAK: f64 = 4.0;
 const SHARE_STRONG: f64 = 0.3;
@@ -32,16 +33,15 @@ pub struct Learning {
 
 impl Worker for Learning {
     fn share(&self, board: &Blackboard, favour: f64) -> f64 {
-        let is_due =
-            board.is_eager || board.work > PASSES_BEFORE_START * board.form().size() as Work;
         let ceiling = board.ceiling() as f64;
         let scale = ceiling.abs().min((board.whole_ceiling as f64).abs());
         let is_weak = board.has_prices() && ceiling - board.relaxation.value > WEAK * scale;
-        let unit = (PASSES_TO_RISE * board.form().size() as f64).min(LONGEST_RISE);
-let rising = (board.work as f64 / unit).powi(2);
-match board.best {
-            _ if !is_due => 0.0,
+        let unit = (PASSES_TO_RISE * board.whole.size() as f64).min(LONGEST_RISE);
+        let set_up = PASSES_BEFORE_START * board.form().size() as Work;
+        let rising = (board.work as f64 / unit).powi(2);
+        match board.best {
             _ if board.is_eager => SHARE_WEAK,
+            _ if rising < LEAST_RISE || board.work < set_up => 0.0,
             None if !board.is_nested => rising.min(SHARE_WITHOUT_COVER),
             _ if is_weak => rising.min(SHARE_WEAK + 2.0 * favour),
             _ if board.is_early() => 0.0,
