@@ -26,7 +26,8 @@ const TIME_TO_EXPLAIN: Duration = Duration::from_secs(3);
 /// use coverc::{Settings, Spec, Status};
 ///
 /// let text = "item a\noption dear { a } cost 2.5\noption cheap { a } cost 1\nexpect always cheap";
-/// let (model, settings) = (Spec::from_text(text).compile()?, Settings::new());
+/// let model = Spec::from_text(text).compile()?;
+/// let settings = Settings::new();
 /// assert!(model.warnings().is_empty());
 /// assert_eq!(model.solve(&settings)?.status(), Status::Optimal);
 /// assert_eq!(model.count(&settings)?.to_u64(), Some(1));
@@ -165,7 +166,8 @@ impl Model {
     /// ```
     /// use coverc::{Settings, Spec};
     ///
-    /// let (spec, settings) = (Spec::from_path("specs/rota.cover"), Settings::new());
+    /// let spec = Spec::from_path("specs/rota.cover");
+    /// let settings = Settings::new();
     /// let earlier = spec.compile()?.solve(&settings)?;
     /// let again = spec.compile()?.starting_from(earlier.solution().unwrap());
     /// assert_eq!(again.solve(&settings)?.cost(), earlier.cost());

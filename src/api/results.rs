@@ -3,7 +3,8 @@
 use std::io::Write;
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
 
 use super::{Count, Error, Model, Number, Score, Settings, Solution, Status, Stop};
 use crate::matrix::Cost;
@@ -25,31 +26,44 @@ const LONGEST_EXPLANATION: Duration = Duration::from_secs(1 << 30);
 /// assert_eq!(serde_json::to_value(&answer).unwrap()["cost"], 3);
 /// # Ok::<(), coverc::Error>(())
 /// ```
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Answer {
     status: Status,
-    #[serde(skip_serializing_if = "Option::is_none")]
     cost: Option<Number>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     bound: Option<Number>,
-    #[serde(skip)]
     goals: Vec<Score>,
-    /// The same, for a spec with rules.
-    #[serde(rename = "goals", skip_serializing_if = "Option::is_none")]
-    written_goals: Option<Vec<Score>>,
-    solutions: Vec<Solution>,
+    has_rules: bool,
+    solution: Option<Solution>,
+}
+
+/// As `--format json` has it.
+impl Serialize for Answer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let amounts = [("cost", &self.cost), ("bound", &self.bound)];
+        let amounts = Vec::from_iter(amounts.iter().filter(|(_, amount)| amount.is_some()));
+        let count = 2 + amounts.len() + usize::from(self.has_rules);
+        let mut fields = serializer.serialize_struct("Answer", count)?;
+        fields.serialize_field("status", &self.status)?;
+        for (name, amount) in amounts {
+            fields.serialize_field(name, amount)?;
+        }
+        if self.has_rules {
+            fields.serialize_field("goals", &self.goals)?;
+        }
+        fields.serialize_field("solutions", self.solution.as_slice())?;
+        fields.end()
+    }
 }
 
 impl Answer {
     pub(super) fn new(outcome: &Outcome, solution: Option<Solution>) -> Self {
-        let has_rules = outcome.model.iter().any(|model| model.0.has_rules());
         Self {
-            goals: outcome.goals(),
-            written_goals: has_rules.then(|| outcome.goals()),
             status: outcome.status(),
             cost: outcome.cost(),
             bound: outcome.bound(),
-            solutions: Vec::from_iter(solution),
+            goals: outcome.goals(),
+            has_rules: outcome.model.iter().any(|model| model.0.has_rules()),
+            solution,
         }
     }
 
@@ -60,7 +74,7 @@ impl Answer {
 
     /// The solution, or the best cover so far.
     pub fn solution(&self) -> Option<&Solution> {
-        self.solutions.first()
+        self.solution.as_ref()
     }
 
     /// Under a cost goal, what that cover costs.

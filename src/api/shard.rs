@@ -19,7 +19,8 @@ use crate::stored::{self, Answer, Recipe, matrix_hash, plan_hash};
 /// ```
 /// use coverc::{Merged, Settings, ShardResult, Spec};
 ///
-/// let (spec, settings) = (Spec::from_path("specs/queens.cover"), Settings::new());
+/// let spec = Spec::from_path("specs/queens.cover");
+/// let settings = Settings::new();
 /// let mut results = Vec::new();
 /// for index in 1..=3 {
 ///     let text = spec.shard(index, 3, &settings)?.count(None, &settings)?.to_string();

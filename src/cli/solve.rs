@@ -23,6 +23,11 @@ pub struct SolveArgs {
     #[arg(long, short, conflicts_with = "limit")]
     all: bool,
 
+    #[command(flatten)]
+    query: QueryArgs,
+    #[command(flatten)]
+    part: ShardArgs,
+
     /// Search from a solution that was printed as JSON, CSV or a workbook; it need not fit any more
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     #[arg(conflicts_with = "each", help_heading = "Search")]
@@ -32,11 +37,6 @@ pub struct SolveArgs {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     #[arg(conflicts_with_all = ["each", "shard"], help_heading = "Output")]
     proof: Option<PathBuf>,
-
-    #[command(flatten)]
-    query: QueryArgs,
-    #[command(flatten)]
-    part: ShardArgs,
 }
 
 #[derive(Args)]

@@ -83,23 +83,18 @@ impl Loader<'_> {
         self.load_as(Format::of(Path::new(name)), name, bytes, sheet)
     }
 
-    /// Reads what coverc itself has written, which is known by how it begins. The JSON of a batch
+    /// Reads what coverc itself has written, which is known by its content. The JSON of a batch
     /// has an object on each line.
     pub fn load_results(&mut self, name: &str, bytes: &[u8]) -> Evaluated {
         if bytes.starts_with(b"PK") {
             return self.workbook(name, bytes, None);
         }
         let text = self.encoding.decode(name, bytes)?.text;
-        let first_line = text
-            .trim_start()
-            .lines()
-            .next()
-            .unwrap_or_default()
-            .trim_end();
-        let format = match (first_line.starts_with('{'), first_line.ends_with('}')) {
-            (true, true) => Format::JsonLines,
-            (true, false) => Format::Json,
-            (false, _) => Format::Csv,
+        let is_object = |line: &&str| *line == "{" || line.starts_with("{\"");
+        let format = match text.lines().map(str::trim).find(is_object) {
+            Some(line) if line.ends_with('}') => Format::JsonLines,
+            Some(_) => Format::Json,
+            None => Format::Csv,
         };
         self.load_as(format, name, bytes, None)
     }

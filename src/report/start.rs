@@ -172,9 +172,11 @@ fn in_table(table: &Value) -> Option<Vec<Mention>> {
     for row in &rows {
         let Value::Map(row) = row else { return None };
         let cells = row.values();
-        if numbers.iter().all(|&at| cells[at] == first.values()[at]) && cells[column] != Value::None
-        {
-            let shown = cells[column].to_text().into_owned();
+        if numbers.iter().all(|&at| cells[at] == first.values()[at]) {
+            let shown = match &cells[column] {
+                Value::None => "one with no name".into(),
+                name => name.to_text().into_owned(),
+            };
             // CSV puts a quote before what a spreadsheet would run.
             let key = shown.strip_prefix('\'').unwrap_or(&shown).into();
             mentions.push(Mention { key, shown });

@@ -95,7 +95,8 @@ impl Report {
 
         // miette's heading is the bare code and a blank line. Ours also gives the severity.
         let body = drawn.split_once("\n\n").map_or(&*drawn, |(_, body)| body);
-        let (severity, code) = (self.diagnostic.severity, self.diagnostic.code);
+        let severity = self.diagnostic.severity;
+        let code = self.diagnostic.code;
         let style = match severity {
             _ if !colour => anstyle::Style::new(),
 
