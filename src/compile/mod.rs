@@ -22,5 +22,5 @@ pub use claims::{Claim, Test};
 pub use inputs::{Argument, Inputs, Param};
 pub use lower::{costs_too_fine, whole_costs};
 pub use rebind::Rebinder;
-pub use referee::{Assessment, Penalty, Referee};
+pub use referee::{Penalty, Referee};
 pub use spec::{Failure, Spec, on_deep_stack};
