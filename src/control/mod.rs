@@ -200,8 +200,3 @@ impl Control {
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
-
-/// The memory that the process holds now, or 0 if the system does not say.
-pub fn resident_bytes() -> usize {
-    memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem)
-}
