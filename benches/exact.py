@@ -1,7 +1,8 @@
 """Exact cover beside Knuth's SSXCC, SSMCC and DLX6, and Sudoku batches beside tdoku.
 
 Peers come from PATH as `ssxcc`, `ssmcc`, `dlx6` and `tdoku`. The last reads puzzles on stdin and
-takes the most solutions to find as its argument. Every answer is checked.
+takes the most solutions to find as its argument. Every answer is checked. matrices.py writes
+the matrices.
 """
 
 import re
@@ -58,15 +59,18 @@ def matrices(coverc: str, data: Path, folder: str) -> None:
         if not theirs.capped and knuths_count(theirs) != answer:
             require(name == "dlx6", f"{name} on {path.name}")
             note = " (wrong)"
-        cells = [path.stem, name.upper(), duration(theirs.seconds) + note]
+        is_searched = "counting argument" not in run([coverc, "count", path, "--stats"]).stderr
+        title = path.stem if is_searched else f"{path.stem} (no search)"
+        cells = [title, name.upper(), duration(theirs.seconds) + note]
         for level in levels(coverc):
             ours = fastest([coverc, "count", path, "--threads", "1", "--cpu", level])
             require(ours.stdout.strip() == answer, f"{path.name} at {level}")
-            ratios[level].append(theirs.seconds / ours.seconds)
-            cells += [duration(ours.seconds), f"{ratios[level][-1]:.1f}x"]
+            ratio = theirs.seconds / ours.seconds
+            ratios[level] += [ratio] if is_searched else []
+            cells += [duration(ours.seconds), f"{ratio:.1f}x"]
         row(cells)
     means = [cell for own in ratios.values() for cell in ["", f"{geometric_mean(own):.1f}x"]]
-    row(["geometric mean", "", "", *means])
+    row(["geometric mean of those searched", "", "", *means])
 
 
 def is_sudoku(answer: str, puzzle: str) -> bool:
