@@ -68,3 +68,24 @@ def pairwise(folder: Path, seed: int) -> list[str]:
     axes = {f"s{axis}": rng.sample([f"{axis}{v}" for v in "abc"], 3) for axis in range(6)}
     (folder / "axes.json").write_text(json.dumps(axes))
     return ["-D", f"axes=@{folder}/axes.json", "-D", "excluded=[]"]
+
+
+def reviews(folder: Path, seed: int) -> list[str]:
+    """1,000 papers and 400 reviewers, some of whom are better liked, with 97% of the pairs scored."""
+    rng = random.Random(seed)
+    liking = [rng.randrange(20) for _ in range(400)]
+    rows = ["paper,reviewer,score"]
+    for paper in range(1000):
+        for reviewer, bonus in enumerate(liking):
+            if rng.random() < 0.97:
+                rows.append(f"p{paper},r{reviewer},{rng.randint(1, 80) + bonus}")
+    (folder / "scores.csv").write_text("\n".join(rows) + "\n")
+    return ["-D", f"scores=@{folder}/scores.csv"]
+
+
+def balance(folder: Path, seed: int, jobs: int, shards: int) -> list[str]:
+    """Jobs of a few seconds to a few minutes, timed to a tenth of a second."""
+    rng = random.Random(seed)
+    rows = [f"j{job},{0.1 + rng.lognormvariate(3, 1):.1f}\n" for job in range(jobs)]
+    (folder / "jobs.csv").write_text("".join(["job,seconds\n", *rows]))
+    return ["-D", f"jobs=@{folder}/jobs.csv", "-D", f"shards={shards}"]

@@ -8,6 +8,7 @@ import argparse
 import json
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -95,15 +96,33 @@ def specs(args: argparse.Namespace) -> None:
                     row([title, seed, f"{timeout} s", cost, bound, gap, memory, rival])
 
 
+def structure(args: argparse.Namespace) -> None:
+    heading("structure", ["Spec", "Seed", "Cost", "Bound", "coverc", "HiGHS", "Its cost"])
+    for title, name, generate in [
+        ("1,000 papers", "reviews", generated.reviews),
+        ("30 jobs on 4 shards", "balance", partial(generated.balance, jobs=30, shards=4)),
+        ("200 jobs on 8 shards", "balance", partial(generated.balance, jobs=200, shards=8)),
+    ]:
+        for seed in range(1, args.seeds + 1):
+            with tempfile.TemporaryDirectory() as folder:
+                spec = [str(BENCHES / f"specs/{name}.cover"), *generate(Path(folder), seed)]
+                ours = fastest(solving(args, spec, 10))
+                answer = json.loads(ours.stdout)
+                rival = by_peer(args, "highs", spec, 60 if name == "reviews" else 10)
+                theirs = duration(rival["seconds"]) if rival["proved"] else "capped"
+                cells = [answer["cost"], answer["bound"], duration(ours.seconds), theirs]
+                row([title, seed, *cells, rival["cost"]])
+
+
 def main() -> None:
     command_line = parser(__doc__)
     command_line.add_argument("data", type=Path, help="the folder that holds answers.tsv")
     command_line.add_argument("--highs", default=sys.executable)
     command_line.add_argument("--cp-sat", default=sys.executable)
     command_line.add_argument("--seeds", type=int, default=2)
-    command_line.add_argument("--only", choices=["prove", "anytime", "specs"])
+    command_line.add_argument("--only", choices=["prove", "anytime", "specs", "structure"])
     args = command_line.parse_args()
-    for part in [prove, anytime, specs]:
+    for part in [prove, anytime, specs, structure]:
         if args.only in (None, part.__name__):
             part(args)
 

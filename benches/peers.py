@@ -40,7 +40,8 @@ def read(path: str) -> Model:
         scale = lcm(*(value.denominator for value in [least, most or 0, *(w for _, w in terms)]))
         scaled = [(option, int(weight * scale)) for option, weight in terms]
         rows.append(Row(int(least * scale), None if most is None else int(most * scale), scaled))
-    unit = lcm(*(option["cost"].denominator for option in data["options"]))
+    sign = -1 if data["goal"] == "max cost" else 1
+    unit = sign * lcm(*(option["cost"].denominator for option in data["options"]))
     options = list(enumerate(data["options"]))
     fixed = {n: int(o["given"]) for n, o in options if o["given"] or o["forbidden"]}
     return Model([int(option["cost"] * unit) for _, option in options], unit, fixed, rows)
