@@ -32,9 +32,11 @@ fn record(map: &Map) -> Option<Value> {
     if map.keys().len() > MOST_FIELDS {
         return None;
     }
-    let fields = map
-        .iter()
-        .filter(|(key, value)| is_plain(key) && is_plain(value));
+    let is_field = |(key, value): &(&Value, &Value)| is_plain(key) && is_plain(value);
+    if !map.keys().is_empty() && map.iter().all(|entry| is_field(&entry)) {
+        return Some(Value::Map(map.clone()));
+    }
+    let fields = map.iter().filter(is_field);
     let (keys, values): (Vec<_>, Vec<_>) = fields
         .map(|(key, value)| (key.clone(), value.clone()))
         .unzip();
@@ -111,8 +113,10 @@ impl<'a> Vars<'a> {
             .entry((variable, map.address()))
             .or_insert_with(|| {
                 let record = record(map);
+                // The rows of a table have the same keys in the same order, which is quick to see.
                 if let Some(Value::Map(record)) =
                     record.as_ref().filter(|_| fields.len() <= MOST_FIELDS)
+                    && !record.keys().iter().eq(fields.iter())
                 {
                     fields.extend(
                         record
@@ -124,7 +128,7 @@ impl<'a> Vars<'a> {
                 }
                 (
                     map.clone(),
-                    record.map_or(NOT_PLAIN, |record| atoms.add(&record)),
+                    record.map_or(NOT_PLAIN, |record| atoms.keep(record)),
                 )
             });
         remembered.1

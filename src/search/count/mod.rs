@@ -20,7 +20,7 @@ use super::race::{Event, Learner, Standing};
 use super::refute::Refuter;
 use super::{Settings, symmetry};
 use crate::control::{MILLISECOND, Stop, Work};
-use crate::matrix::Matrix;
+use crate::matrix::{Item, Matrix};
 
 /// For each entry of the matrix: the work that the search must have done, or have left, before
 /// symmetry is looked for, and the least that looking gets.
@@ -83,6 +83,9 @@ pub fn resume(
     settings: &Settings,
     paused: &mut Paused,
 ) -> Result<BigUint, Stop> {
+    if is_whole && let Some(count) = by_binomials(matrix, settings) {
+        return count;
+    }
     let tables = Tables::new(matrix);
     let is_fresh = matches!(&start.pending[..], [only] if only.is_root());
     let mut counter = Counter {
@@ -117,6 +120,25 @@ pub fn resume(
         }
     }
     unreachable!("the rounds never end")
+}
+
+/// Where one item counts all the options alike, the covers are the subsets of the allowed sizes.
+fn by_binomials(matrix: &Matrix, settings: &Settings) -> Option<Result<BigUint, Stop>> {
+    let (&[Item::Primary { min, max }], true) = (matrix.items(), matrix.is_plain()) else {
+        return None;
+    };
+    let options = matrix.option_count() as u64;
+    let mut subsets = BigUint::from(1u8);
+    let mut sizes = 0..=max.min(options);
+    Some(sizes.try_fold(BigUint::ZERO, |mut count, size| {
+        settings.control.check()?;
+        if size >= min {
+            count += &subsets;
+        }
+        subsets *= options - size;
+        subsets /= size + 1;
+        Ok(count)
+    }))
 }
 
 /// The whole count, if a strategy has found it.

@@ -147,6 +147,7 @@ impl<'a> Restarts<'a> {
     }
 
     fn choose_option(&mut self, item: ItemId) -> OptionId {
+        self.state.work += 3 * self.state.tables.columns.ids(item).len() as Work;
         let mut options = self.state.live_options(item);
         let favourite = options
             .clone()

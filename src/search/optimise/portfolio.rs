@@ -156,15 +156,6 @@ impl Portfolio {
     }
 
     fn start(&mut self, settings: &Settings, budget: &mut Budget) {
-        let form = self.board.form();
-        let is_empty = form.option_count() == 0;
-        let cover = greedy(form, &self.board.relaxation.estimate, budget);
-        if let Some(cover) = cover.filter(|_| settings.tuning.heuristics || is_empty) {
-            self.offer(self.board.rest.lift(&cover));
-        }
-        if is_empty {
-            self.close();
-        }
         let member = |worker| Member {
             worker,
             credit: 0,
@@ -177,6 +168,23 @@ impl Portfolio {
             .collect();
         self.tree_nodes = 0;
         self.board.undone = 0.0;
+        let form = self.board.form();
+        let is_empty = form.option_count() == 0;
+        let is_wanted =
+            settings.tuning.heuristics && self.shares().iter().all(|share| share.is_finite());
+        if (is_wanted || is_empty)
+            && let Some(cover) = greedy(form, &self.board.relaxation.estimate, budget)
+        {
+            self.offer(self.board.rest.lift(&cover));
+        }
+        if is_empty {
+            self.close();
+        }
+    }
+
+    fn shares(&self) -> Vec<f64> {
+        let share = |member: &Member| member.worker.share(&self.board, member.favour);
+        self.members.iter().map(share).collect()
     }
 
     fn take_turns(&mut self, settings: &Settings, threads: usize) {
@@ -193,11 +201,12 @@ impl Portfolio {
         } else {
             threads_for(length, threads)
         };
-        let shares = Vec::from_iter(
-            self.members
-                .iter()
-                .map(|it| it.worker.share(board, it.favour)),
-        );
+        let mut shares = self.shares();
+        if shares.contains(&f64::INFINITY) {
+            shares
+                .iter_mut()
+                .for_each(|share| *share = share.is_infinite().into());
+        }
         let total = shares.iter().sum::<f64>().max(1e-9);
         for (member, share) in self.members.iter_mut().zip(shares) {
             member.credit = member.credit.min(0) + (length as f64 * share / total) as i64;

@@ -14,8 +14,6 @@ use crate::matrix::{Lists, OptionId};
 use crate::search::linear::{Domain, LinearForm};
 use crate::search::optimise::certificate::Certificate;
 
-/// It is exact and quick, so it leaves the others next to nothing.
-const SHARE: f64 = 1000.0;
 /// Sums of such costs along any path are still exact as floating-point prices.
 const DEAREST: i128 = 1 << 32;
 const FAR: i64 = i64::MAX;
@@ -215,8 +213,14 @@ impl Flow {
             if distance > self.distances[node] {
                 continue;
             }
-            let out = self.starts[node]..self.starts[node + 1];
-            budget.charge(50 + 3 * (out.len() + self.returns[node].len()));
+            let mut out = self.starts[node]..self.starts[node + 1];
+            if self.is_source.get(node) == Some(&true) {
+                // Its arcs are in order of cost, and lead to nodes whose potentials are at most 0.
+                let base = distance + self.potentials[node];
+                out.end = out.start
+                    + self.arcs[out.clone()].partition_point(|arc| base + arc.cost < horizon);
+            }
+            budget.charge(100 + 4 * (out.len() + self.returns[node].len()));
             let forward = out
                 .clone()
                 .zip(&self.arcs[out])
@@ -272,7 +276,7 @@ impl Flow {
 
 impl Worker for Flow {
     fn share(&self, _: &Blackboard, _: f64) -> f64 {
-        if self.is_over { 0.0 } else { SHARE }
+        if self.is_over { 0.0 } else { f64::INFINITY }
     }
 
     fn step(&mut self, board: &Blackboard, turn: &mut Turn) -> Findings {
