@@ -167,6 +167,9 @@ impl<'a> Rows<'a> {
     #[inline]
     fn skip_to_quote(&mut self) {
         let rest = &self.text[self.at..];
+        if rest.as_bytes().first().is_none_or(u8::is_ascii_graphic) {
+            return;
+        }
         let is_padding = |c: char| Field::is_padding(c) && c != '\n' && c != self.separator.into();
         let unpadded = rest.trim_start_matches(is_padding);
         if unpadded.starts_with('"') {
@@ -177,18 +180,20 @@ impl<'a> Rows<'a> {
     /// A field that starts with a quote. The tokeniser takes any text, so its quotes are checked.
     fn quoted(&self, start: usize, end: usize, length: usize) -> Result<Field<'a>, Flaw> {
         let written = self.text[start..end].trim_end();
-        let unquoted = String::from_utf8_lossy(&self.unquoted[..length]);
-        let quotes = |text: &str| text.matches('"').count();
-        if written.ends_with('"') && quotes(written) == 2 + 2 * quotes(&unquoted) {
+        let unquoted = &self.unquoted[..length];
+        let quotes = |text: &[u8]| text.iter().filter(|&&byte| byte == b'"').count();
+        let inner_quotes = quotes(unquoted);
+        if written.ends_with('"') && quotes(written.as_bytes()) == 2 + 2 * inner_quotes {
             let mut field = Field::trimmed(&written[1..written.len() - 1], start + 1);
-            if field.text.contains('"') {
+            if inner_quotes > 0 {
+                let unquoted = String::from_utf8_lossy(unquoted);
                 field.text = Cow::Owned(unquoted.trim_matches(Field::is_padding).into());
             }
             return Ok(field);
         }
         // Quotes around a part of a field are text. Further off, they belong to another field.
         let is_one_field = !written.bytes().any(|b| b == self.separator || b == b'\n');
-        match is_one_field && quotes(written) > 1 {
+        match is_one_field && quotes(written.as_bytes()) > 1 {
             true => Ok(Field::trimmed(written, start)),
             false => Err(Flaw::Unclosed(start)),
         }

@@ -29,10 +29,13 @@ pub enum Merged {
 impl<'a> Field<'a> {
     /// `start` is the offset of the text in its file.
     #[inline]
-    pub fn trimmed(text: &'a str, start: usize) -> Self {
-        let rest = text.trim_start_matches(Self::is_padding);
-        let start = start + text.len() - rest.len();
-        let text = rest.trim_end_matches(Self::is_padding);
+    pub fn trimmed(mut text: &'a str, mut start: usize) -> Self {
+        let ends = [text.as_bytes().first(), text.as_bytes().last()];
+        if !ends.into_iter().flatten().all(u8::is_ascii_graphic) {
+            let rest = text.trim_start_matches(Self::is_padding);
+            start += text.len() - rest.len();
+            text = rest.trim_end_matches(Self::is_padding);
+        }
         Self {
             text: text.into(),
             place: start..start + text.len(),
