@@ -101,6 +101,7 @@ pub struct Rank {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Matrix {
     items: Vec<Item>,
+    first_helper: Option<OptionId>,
     rows: Lists,
     /// Reaches only as far as the last option that does not cost 1.
     costs: Vec<Cost>,
@@ -112,6 +113,16 @@ impl Matrix {
     pub fn add_item(&mut self, item: Item) -> ItemId {
         self.items.push(item);
         self.items.len() as ItemId - 1
+    }
+
+    /// Says that the options from this one on follow from those before it.
+    pub fn set_first_helper(&mut self, option: OptionId) {
+        self.first_helper = Some(option);
+    }
+
+    /// Whether the option is known to follow from earlier ones, so that no search need guess it.
+    pub fn is_helper(&self, option: OptionId) -> bool {
+        self.first_helper.is_some_and(|first| option >= first)
     }
 
     pub fn set_item(&mut self, id: ItemId, item: Item) {

@@ -194,15 +194,21 @@ impl<'a> Encoder<'a> {
     /// Makes sure that there will be an option for the term.
     #[inline]
     pub fn need(&mut self, term: Term) {
+        if self.take_as_defined(term) {
+            self.undefined.push(term);
+        }
+    }
+
+    /// Gives a gate a helper that the caller's rows define. False if it needs none, or has one.
+    #[inline]
+    pub fn take_as_defined(&mut self, term: Term) -> bool {
         let Some(gate) = term.as_gate().filter(|_| term != Condition::TRUE.term()) else {
-            return;
+            return false;
         };
         if self.gates.len() <= gate {
             self.gates.resize(gate + 1, GateState::default());
         }
-        if !std::mem::replace(&mut self.gates[gate].has_helper, true) {
-            self.undefined.push(term);
-        }
+        !std::mem::replace(&mut self.gates[gate].has_helper, true)
     }
 
     /// Whether it is an option, or a gate that has a helper.

@@ -13,6 +13,9 @@ use crate::value::open::Term;
 
 pub type GroupId = u32;
 
+/// An option is looked for in only so many of its groups, which keeps the lowering linear.
+const MOST_GROUPS_PER_OPTION: usize = 16;
+
 #[derive(Default)]
 pub struct Groups {
     /// Each group's variables, in increasing order.
@@ -80,7 +83,19 @@ impl Groups {
     }
 
     pub fn index(&mut self, option_count: usize) {
-        self.of_option = self.members.transposed(option_count);
+        let mut kept = Vec::new();
+        for groups in self.members.transposed(option_count).iter() {
+            kept.clear();
+            kept.extend_from_slice(groups);
+            if kept.len() > MOST_GROUPS_PER_OPTION {
+                kept.sort_by_key(|&group| {
+                    Reverse((self.is_exact[group as usize], self.members(group).len()))
+                });
+                kept.truncate(MOST_GROUPS_PER_OPTION);
+                kept.sort_unstable();
+            }
+            self.of_option.push(kept.iter().copied());
+        }
     }
 
     fn of(&self, variable: Term) -> &[GroupId] {

@@ -213,13 +213,14 @@ impl Encoder<'_> {
     /// each says whether that one is below it, which they cannot all be.
     fn by_bits(&mut self, candidates: &[Candidate], floor: i128) -> Evaluated<Affine> {
         let ceiling = candidates.iter().map(|own| own.most).max().unwrap_or(floor);
+        // The helpers are made in the order in which each is settled by those before it.
+        let are_below = Conditions::from_iter(candidates.iter().map(|_| self.graph.free().holds()));
+        self.add_clause(are_below.iter().map(|&is_below| !is_below))?;
         let mut maximum = Affine::constant(ceiling);
-        for bit in 0..i128::BITS - (ceiling - floor).leading_zeros() {
+        for bit in (0..i128::BITS - (ceiling - floor).leading_zeros()).rev() {
             maximum.terms.push((self.graph.free(), -(1 << bit)));
         }
-        let mut reaches = Conditions::new();
-        for candidate in candidates {
-            let is_below = self.graph.free().holds();
+        for (candidate, is_below) in candidates.iter().zip(are_below) {
             let mut excess = candidate.sum.clone();
             excess.add(&maximum, -1);
             self.bound(&excess.clone().plus([is_below], 1), None, Some(0))?;
@@ -228,9 +229,7 @@ impl Encoder<'_> {
                 Some(0),
                 None,
             )?;
-            reaches.push(!is_below);
         }
-        self.add_clause(reaches)?;
         Ok(maximum)
     }
 }

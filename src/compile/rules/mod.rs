@@ -14,6 +14,10 @@ mod groups;
 mod maxima;
 mod rows;
 mod sums;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -21,7 +25,7 @@ use super::lower::too_many;
 use super::lower::vars::{Vars, naming};
 use crate::eval::open::Demand;
 use crate::eval::{Clauses, Evaluated, Machine, Node};
-use crate::matrix::{Goal, Matrix};
+use crate::matrix::{Goal, Matrix, OptionId};
 use crate::model::RankedGoal;
 use crate::model::names::SpecNames;
 use crate::model::rules::{RuleBatch, RuleId, RuleNames};
@@ -149,6 +153,8 @@ impl Rules {
         let objective = encoder.objective(&self, &own, names)?;
         names.rules = self.names;
         let encoding = encoder.finish(objective);
-        encoding.assemble(machine, own, names)
+        let mut matrix = encoding.assemble(machine, own, names)?;
+        matrix.set_first_helper(names.own_options as OptionId);
+        Ok(matrix)
     }
 }

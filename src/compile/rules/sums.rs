@@ -134,7 +134,7 @@ impl Encoder<'_> {
             [run] => self.confine(&sum, run, extent, excuses),
             ref runs => {
                 debug_assert!(excuses.is_empty());
-                self.select_run(sum, runs)
+                self.select_run(linear, sum, runs)
             }
         }
     }
@@ -163,18 +163,33 @@ impl Encoder<'_> {
     }
 
     /// Keeps a sum within one of several runs. A helper says which, unless it is the last.
-    fn select_run(&mut self, sum: Affine, runs: &[(i128, i128)]) -> Evaluated<()> {
+    fn select_run(&mut self, linear: Linear, sum: Affine, runs: &[(i128, i128)]) -> Evaluated<()> {
         let (&(first, last), earlier) = runs.split_last().expect("there are several");
         let mut lifted = [sum.clone(), sum];
         let mut helpers = Conditions::new();
+        // With two runs the row defines the comparison between them, should anything else ask for it.
+        let is_of_options = self
+            .graph
+            .terms(linear)
+            .iter()
+            .all(|term| term.as_option().is_some());
+        let defines_comparison = runs.len() == 2 && is_of_options && !self.is_separable;
         for run in earlier {
-            let helper = self.graph.free().holds();
+            let helper = match defines_comparison {
+                true => {
+                    let beyond = Steps::at_least(run.1 as i64 + 1);
+                    let is_past = self.graph.within(linear, &beyond);
+                    self.take_as_defined(is_past.term());
+                    !is_past
+                }
+                false => self.graph.free().holds(),
+            };
             helpers.push(helper);
             lifted[0].add_when(helper, first - run.0);
             lifted[1].add_when(helper, last - run.1);
         }
         self.add_row(&Affine::count(helpers), None, Some(1))?;
-        let [for_floor, for_ceiling] = lifted;
+        let [for_floor, for_ceiling] = lifted.map(Affine::tidied);
         if for_floor.terms == for_ceiling.terms {
             return self.bound(&for_floor, Some(first), Some(last));
         }

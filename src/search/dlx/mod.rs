@@ -31,6 +31,8 @@ struct Search<'a> {
     matrix: &'a Matrix,
     links: Links<'a>,
     goal: Goal,
+    /// The options from here on follow from the others.
+    first_helper: OptionId,
     /// Under a cost goal, the most that a cover may cost. Maximising negates every cost.
     ceiling: Cost,
     /// Scratch space for `lower_bound`.
@@ -38,11 +40,14 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(matrix: &'a Matrix, goal: Goal) -> Self {
+    fn new(problem: &Problem, reduction: &'a Reduction) -> Self {
+        let matrix = &reduction.inner;
+        let is_own = |&option: &OptionId| !problem.matrix.is_helper(option);
         Self {
             matrix,
             links: Links::new(matrix),
-            goal,
+            goal: problem.goal,
+            first_helper: reduction.options.partition_point(is_own) as OptionId,
             ceiling: Cost::MAX,
             spare_costs: vec![0; matrix.option_count()],
         }
@@ -87,11 +92,21 @@ impl<'a> Search<'a> {
     }
 
     /// The option to decide next, and whether to try taking it first. `None` at a cover.
+    ///
+    /// Guesses at helpers would multiply, so one that is not forced waits until it is the first
+    /// option left, when those before it have settled it.
     fn next_choice(&self) -> Option<(OptionId, bool)> {
+        let is_own = |option: &OptionId| *option < self.first_helper;
+        let has_own = |item| {
+            self.links
+                .column(item)
+                .next()
+                .is_some_and(|first| is_own(&first))
+        };
         let mut tightest = None;
         for item in self.links.open_items().take(ITEMS_SCANNED) {
             let ways = self.links.tally(item).ways();
-            if tightest.is_none_or(|(fewest, _)| ways < fewest) {
+            if tightest.is_none_or(|(fewest, _)| ways < fewest) && (ways <= 1 || has_own(item)) {
                 tightest = Some((ways, item));
                 if ways <= 1 {
                     break;
@@ -100,7 +115,9 @@ impl<'a> Search<'a> {
         }
         let option = match (tightest, self.goal) {
             (Some((_, item)), Goal::Any | Goal::Irredundant) => self.links.column(item).next(),
-            (Some((_, item)), _) => self.links.column(item).min_by_key(|&id| self.cost(id)),
+            (Some((_, item)), _) => {
+                (self.links.column(item)).min_by_key(|id| (!is_own(id), self.cost(*id)))
+            }
             (None, Goal::Irredundant) => None,
             (None, _) => self.links.live_options().next(),
         }?;
@@ -183,7 +200,7 @@ pub fn list(problem: &Problem, control: &Control, visit: &mut Visitor) -> Result
     let Some((reduction, needed)) = Reduction::with_needed(problem) else {
         return Ok(());
     };
-    let mut search = Search::new(&reduction.inner, problem.goal);
+    let mut search = Search::new(problem, &reduction);
     for option in needed {
         if !search.links.live_options().any(|live| live == option) {
             return Ok(());
@@ -223,7 +240,7 @@ pub fn optimise(problem: &Problem, control: &Control) -> Best {
     };
     let matrix = &problem.matrix;
     let sign = problem.goal.sign();
-    let mut search = Search::new(&reduction.inner, problem.goal);
+    let mut search = Search::new(problem, &reduction);
     let root_bound = sign * search.lower_bound() + matrix.total_cost(&reduction.taken);
     control.progress().bound = Some(root_bound);
     let mut cover = None;
