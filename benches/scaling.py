@@ -1,4 +1,4 @@
-"""The compiler beside clingo's grounder, each reader at two sizes, and the balance of shards.
+"""The compiler beside clingo's grounder, rules and readers at two sizes, and the balance of shards.
 
 `--clingo` is the command that runs clingo, such as "python3 -m clingo".
 """
@@ -17,6 +17,17 @@ from harness import REPOSITORY, duration, fastest, heading, parser, require, row
 SPECS = REPOSITORY / "specs"
 DATA_KINDS = ["csv", "json", "jsonl", "yaml", "toml", "xlsx"]
 MATRIX_KINDS = ["dlx", "rail", "scp", "steiner", "hgr", "matrix"]
+RULE_OPTIONS = """
+param n = 1000
+item today[0..<n, 0..<1005] at most 1
+option work[p, d, s] for p in 0..<n, d in 0..<1005, s in ["early", "late"] { today[p, d] }
+"""
+RULES = {
+    "a clause": 'require not work[p, d + 1, "early"] for {} where work[p, d, "late"]',
+    "a sum of twelve": "require count(work[p, d..d + 5, _]) <= 5 for {}",
+    "a nested rule": "require on(p, d) or on(p, d + 2) for {} where on(p, d + 1)",
+    "a penalty": 'penalty 3 for {} where work[p, d, "late"] and work[p, d + 1, "early"]',
+}
 SUDOKU_PROGRAM = """
 n(0..63).
 { place(R, C, D) } :- n(R), n(C), n(D).
@@ -92,6 +103,15 @@ def write_input(kind: str, size: int, folder: Path) -> list[str]:
     return [str(folder / "load.cover")]
 
 
+def write_rule(rule: str, bindings: int, folder: Path) -> list[str]:
+    """A rota with one rule, which has a binding for each person and each of 1,000 days."""
+    path = folder / "rule.cover"
+    loops = "p in 0..<n, d in 0..<1000"
+    helper = "let on(p, d) = any(work[p, d, _])\n" if "on(" in rule else ""
+    path.write_text(RULE_OPTIONS + helper + rule.format(loops) + "\n")
+    return [str(path), "-D", f"n={bindings // 1000}"]
+
+
 def tenfold(coverc: str, folder: Path) -> None:
     heading("ten times the size", ["Input", "Time", "Memory", "10x time", "10x memory"])
 
@@ -110,6 +130,12 @@ def tenfold(coverc: str, folder: Path) -> None:
         return [str(SPECS / "queens.cover"), "-D", f"n={round(options**0.5)}"]
 
     measure("queens, 1,000,000 options", queens, 1_000_000)
+    for title, rule in RULES.items():
+
+        def bindings(count: int, rule: str = rule) -> list[str]:
+            return write_rule(rule, count, folder)
+
+        measure(f"{title}, 100,000 bindings", bindings, 100_000)
     for kind in DATA_KINDS + MATRIX_KINDS:
 
         def arguments(size: int, kind: str = kind) -> list[str]:

@@ -60,10 +60,18 @@ impl State {
             .statement(&needs, |machine| machine.eval(&node).map(Some))
     }
 
-    /// Says so if a value of the wrong kind may be a list that was given for a number.
+    /// Says so if the error is about a list that was given for a number.
     pub(super) fn blame_arguments(&self, error: Diagnostic) -> Diagnostic {
-        let is_about_kinds = matches!(error.code, "wrong-kind" | "kind-mismatch" | "no-order");
-        let Some(&param) = self.listed_numbers.first().filter(|_| is_about_kinds) else {
+        let is_quoted = |&&param: &&usize| {
+            let value = &self.machine.globals[param];
+            let mut texts = error
+                .labels
+                .iter()
+                .map(|label| &label.text)
+                .chain([&error.message]);
+            value.kind() == Kind::List && texts.any(|text| text.contains(&value.brief()))
+        };
+        let Some(&param) = self.listed_numbers.iter().find(is_quoted) else {
             return error;
         };
         let name = &self.program.globals[param].name;

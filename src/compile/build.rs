@@ -6,7 +6,7 @@ use super::asserts::assert;
 use super::declare::MOST_ERRORS;
 use super::goal::Aim;
 use super::lower::{Need, select};
-use super::program::{Action, Program, Statement, find_param};
+use super::program::{Action, Program, Statement};
 use super::{Argument, Failure, Inputs, Spec};
 use crate::control::Control;
 use crate::eval::{Evaluated, Machine, Node};
@@ -55,7 +55,7 @@ impl Build {
         let program = spec.program.clone();
         let mut settings = vec![Setting::Default; program.globals.len()];
         for param in &inputs.params {
-            match find_param(&program.globals, &param.name) {
+            match program.find_param(&param.name) {
                 Ok(global) => settings[global] = Setting::Unread(param.argument.clone()),
                 Err(error) if program.errors.is_empty() => return Err(error.into()),
                 Err(_) => {}

@@ -89,6 +89,9 @@ impl Declarer<'_> {
                 let global = program.globals.len();
                 let is_param =
                     self.depth == 0 && matches!(statement.kind, StatementKind::Param(..));
+                if is_param {
+                    program.params.entry(name.text.into()).or_insert(global);
+                }
                 program.globals.push(Global {
                     name: name.text.into(),
                     is_param,
@@ -205,6 +208,7 @@ impl Declarer<'_> {
             items: &mut program.item_families,
             options: &mut program.option_families,
             globals: &program.globals,
+            params: &program.params,
             has_gaps: program.has_gaps,
             is_broken: false,
         };

@@ -16,6 +16,8 @@ mod rules;
 mod shape;
 mod spec;
 mod statements;
+#[cfg(test)]
+mod tests;
 
 pub use build::State;
 pub use claims::{Claim, Test};

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::eval::{Clauses, Needs, Node, Reference, Scope};
 use crate::matrix::Goal;
@@ -20,6 +20,7 @@ pub struct Program {
     pub claims: Vec<(Expect, Needs, Span)>,
     pub shows: Vec<(Mark, Needs)>,
     pub globals: Vec<Global>,
+    pub params: Params,
     /// The names of the spec's own file.
     pub scope: Scope,
     pub item_families: IndexSet<String>,
@@ -43,6 +44,10 @@ pub struct Program {
 }
 
 impl Program {
+    pub fn find_param(&self, name: &str) -> Result<usize, Diagnostic> {
+        find_param(&self.params, &self.globals, name)
+    }
+
     /// Whether an option may go without a cost, and then costs 0.
     pub fn is_free_by_default(&self, mode: Mode) -> bool {
         self.first_penalty.is_some() && mode == Mode::Exact
@@ -151,28 +156,22 @@ pub struct Mark {
     pub clauses: Clauses,
 }
 
-pub fn find_param(globals: &[Global], name: &str) -> Result<usize, Diagnostic> {
-    let is_named = |global: &Global| global.name == name;
-    globals
-        .iter()
-        .position(|global| global.is_param && is_named(global))
-        .ok_or_else(|| {
-            let params = Vec::from_iter(
-                globals
-                    .iter()
-                    .filter(|global| global.is_param)
-                    .map(|global| global.name.as_str()),
-            );
-            let help = match crate::source::closest(name, &params) {
-                _ if globals.iter().any(is_named) => format!(
-                    "`{name}` is a `let`; declare it with `param` so that it can be replaced"
-                ),
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None if params.is_empty() => {
-                    format!("the spec has none; declare one with `param {name} = ...`")
-                }
-                None => format!("the params are {}", params.join(", ")),
-            };
-            Diagnostic::error("unknown-param", format!("there is no param `{name}`")).help(help)
-        })
+/// The global of each param, by name.
+pub type Params = IndexMap<String, usize, FxBuildHasher>;
+
+pub fn find_param(params: &Params, globals: &[Global], name: &str) -> Result<usize, Diagnostic> {
+    params.get(name).copied().ok_or_else(|| {
+        let names = Vec::from_iter(params.keys().map(String::as_str));
+        let help = match crate::source::closest(name, &names) {
+            _ if globals.iter().any(|global| global.name == name) => {
+                format!("`{name}` is a `let`; declare it with `param` so that it can be replaced")
+            }
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None if names.is_empty() => {
+                format!("the spec has none; declare one with `param {name} = ...`")
+            }
+            None => format!("the params are {}", names.join(", ")),
+        };
+        Diagnostic::error("unknown-param", format!("there is no param `{name}`")).help(help)
+    })
 }

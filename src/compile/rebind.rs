@@ -1,7 +1,6 @@
 //! Compiling one spec for many values of one param.
 
 use super::build::{Build, Setting};
-use super::program::find_param;
 use super::spec::on_deep_stack;
 use super::{Failure, Inputs, Spec};
 use crate::data::RecordKind;
@@ -23,7 +22,7 @@ impl Rebinder {
     pub fn new(spec: &Spec, inputs: &Inputs, name: &str) -> Result<Self, Failure> {
         on_deep_stack(|| {
             let mut build = Build::new(spec, inputs)?;
-            let param = find_param(&spec.program.globals, name);
+            let param = spec.program.find_param(name);
             if let Ok(param) = param {
                 build.with_state(|state, _| state.set(param, Setting::Awaited));
             }

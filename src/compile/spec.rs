@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::build::Build;
-use super::program::{Program, find_param};
+use super::program::Program;
 use super::{Inputs, declare};
 use crate::control::Stop;
 use crate::model::Model;
@@ -83,7 +83,7 @@ impl Spec {
     }
 
     pub fn require_param(&self, name: &str) -> Result<(), Diagnostic> {
-        find_param(&self.program.globals, name).map(drop)
+        self.program.find_param(name).map(drop)
     }
 
     /// Whether the text has mistakes that no param can mend.

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::program::{Action, Entry, Expect, Global, Items, Mark, Options, Selection};
+use super::program::{Action, Entry, Expect, Global, Items, Mark, Options, Params, Selection};
 use crate::eval::{Clauses, Node, Reference, Resolver};
 use crate::source::{Diagnostic, closest};
 use crate::syntax::ast::{self, Bounds, Claim, Name, Rank, StatementKind, Usage};
@@ -21,6 +21,7 @@ pub struct Names<'a> {
     pub items: &'a mut IndexSet<String>,
     pub options: &'a mut IndexSet<String>,
     pub globals: &'a [Global],
+    pub params: &'a Params,
     pub has_gaps: bool,
     pub is_broken: bool,
 }
@@ -266,7 +267,7 @@ impl Names<'_> {
         let mut replaced: Vec<(usize, _)> = Vec::new();
         for (name, value) in overrides {
             let value = self.resolver.expr(value);
-            let error = match super::program::find_param(self.globals, name.text) {
+            let error = match super::program::find_param(self.params, self.globals, name.text) {
                 Ok(param) if replaced.iter().all(|(other, _)| *other != param) => {
                     replaced.push((param, value));
                     continue;

@@ -98,3 +98,23 @@ fn any_kind_of_param_takes_records() {
         .exits(0)
         .prints("3\n5\n0\n");
 }
+
+#[test]
+fn a_record_sees_no_equal_value_of_an_earlier_one() {
+    for (first, second, drawn) in [
+        ("[1, 2]", "1..2", "1..2"),
+        ("1..2", "[1, 2]", "[1, 2]"),
+        ("([1, 2], 0)", "(1..2, 0)", "(1..2, 0)"),
+        ("{1: 0, 2: 0}", "{2: 0, 1: 0}", "{2: 0, 1: 0}"),
+    ] {
+        let spec = format!(
+            "param k = 0\nlet v = if k == 0 then {first} else {second}\nitem a\noption o {{ a }} draw str(v) at (0, 0)"
+        );
+        Coverc::new()
+            .file("s.cover", spec)
+            .stdin("0\n1\n")
+            .run(&["solve", "s.cover", "--each", "k=-", "--threads", "1"])
+            .exits(0)
+            .stdout_has(drawn);
+    }
+}

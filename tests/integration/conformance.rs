@@ -36,22 +36,23 @@ fn every_edge_holds_on_both_engines() {
     }
 }
 
+/// Checks that the error is on the line that `# error:` marks. Gives the spec's name and the error.
+pub fn assert_shown_on_its_line(path: &str) -> (&str, String) {
+    let text = std::fs::read_to_string(repo_path(path)).unwrap();
+    let marked = text.lines().position(|line| line.contains("# error:"));
+    let output = Coverc::new()
+        .run(&["check", path])
+        .exits(2)
+        .stderr_has(&format!("[{path}:{}:", marked.unwrap() + 1));
+    let name = path.rsplit('/').next().unwrap();
+    (name.trim_end_matches(".cover"), output.stderr)
+}
+
 #[test]
 fn each_mistake_is_shown_on_its_line() {
     for path in specs_in("tests/conformance/errors") {
-        let text = std::fs::read_to_string(repo_path(&path)).unwrap();
-        let line = 1 + text
-            .lines()
-            .position(|line| line.contains("# error:"))
-            .unwrap();
-        let output = Coverc::new()
-            .run(&["check", &path])
-            .exits(2)
-            .stderr_has(&format!("[{path}:{line}:"));
-        insta::assert_snapshot!(
-            path.rsplit('/').next().unwrap().trim_end_matches(".cover"),
-            output.stderr
-        );
+        let (name, shown) = assert_shown_on_its_line(&path);
+        insta::assert_snapshot!(name, shown);
     }
 }
 

@@ -152,3 +152,83 @@ fn an_early_condition_keeps_its_guards() {
     let spec = "let a = [(x, y) for x in 0..2, y in 1..x where 6 / x > 3]\nassert a == [(1, 1)], \"wrong\"";
     compile(spec).exits(0);
 }
+
+#[test]
+fn a_shortened_text_shows_where_it_differs_from_the_suggestion() {
+    let long = "tests/integration/test_accounts.py::TestPasswordReset::test_expired_token";
+    for spec in [
+        format!("let s = {{\"{long}[a]\": 1}}\nlet _ = s[\"{long}[b]\"]"),
+        format!("item t[\"{long}[a]\"]\noption o {{ t[\"{long}[b]\"] }}"),
+    ] {
+        compile(&spec)
+            .exits(2)
+            .stderr_has("did you mean \"…:test_expired_token[a]\"?");
+    }
+}
+
+#[test]
+fn help_fits_what_was_given_as_a_colour() {
+    for (colour, help) in [
+        ("none", "drop the `=`"),
+        ("[1]", "`tuple(...)`"),
+        ("{1: 2}", "one of its fields"),
+        ("(1, none)", "each of its parts"),
+    ] {
+        compile(&format!(
+            "item a\nsecondary item s\noption o {{ a, s = {colour} }}"
+        ))
+        .exits(2)
+        .stderr_has(help);
+    }
+}
+
+#[test]
+fn a_list_given_for_a_number_is_blamed() {
+    for usage in [
+        "item a[1..n]",
+        "item a[n + 1]",
+        "item a at most n",
+        "item a[box(n, 2)]",
+    ] {
+        Coverc::new()
+            .stdin(format!("param n = 4\n{usage}"))
+            .run(&["count", "-", "-D", "n=1..8"])
+            .exits(2)
+            .stderr_has("`n` was given as the list 1..8")
+            .stderr_has("--each n=");
+    }
+}
+
+#[test]
+fn a_claim_is_named_without_its_comments() {
+    Coverc::new()
+        .stdin("expect solutions  # all of them\n  == len(\"#  a\") - 3 # one")
+        .run(&["check", "-"])
+        .exits(0)
+        .stdout_has(": solutions == len(\"#  a\") - 3 ... ok");
+}
+
+#[test]
+fn an_exclusion_of_a_value_on_several_axes_must_name_one() {
+    let axes = r#"axes={"tls": ["on", "off"], "cache": ["on", "off"]}"#;
+    let solve = |excluded| {
+        let args = ["solve", "specs/pairwise.cover", "-D", axes, "-D", excluded];
+        Coverc::new().run(&args)
+    };
+    solve(r#"excluded=[("on", "off")]"#)
+        .exits(2)
+        .stderr_has("several axes");
+    solve(r#"excluded=[{"ssl": "on"}]"#)
+        .exits(2)
+        .stderr_has("no such axis");
+    for named in [
+        r#"excluded=[{"tls": "on", "cache": "off"}]"#,
+        r#"excluded=[(("tls", "on"), ("cache", "off"))]"#,
+    ] {
+        let jobs = solve(named)
+            .exits(0)
+            .stdout_has("cost 3")
+            .stdout_has(r#"run["off", "on"]"#);
+        assert!(!jobs.stdout.contains(r#"run["on", "off"]"#));
+    }
+}

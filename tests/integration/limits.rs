@@ -47,6 +47,37 @@ fn each_blow_up_is_refused_at_its_place() {
 }
 
 #[test]
+fn what_rules_expand_to_is_limited() {
+    let step = |k| {
+        format!(
+            "let m{k} = max(m{} - count([x[{k}]]), count([x[0]]))\n",
+            k - 1
+        )
+    };
+    let nested = String::from_iter((1..2100).map(step));
+    for (rules, code) in [
+        ("require x[j] or x[k] for j in 0..2999, k in 0..2999".into(), "too-large"),
+        ("require count(x[k..2999]) <= 9 for k in 0..2999".into(), "too-large"),
+        ("let _ = [x[j] != x[k] for j in 0..2999, k in 0..99]\nlet _b = [x[j] != x[k] for j in 0..999, k in 100..199]".into(), "too-large"),
+        ("penalty count(x[_]) for k in 0..2999 where x[k]".into(), "too-large"),
+        ("penalty abs(count(x[k..k + 999]) - 9) for k in 0..299".into(), "too-large"),
+        ("require any(x[0..10 ** 12])".into(), "too-large"),
+        ("require count(x[_]) * 10 ** 12 / 7 in 0..10 ** 14".into(), "too-large"),
+        ("expect solvable for k in 1..10 ** 12".into(), "too-large"),
+        ("require sum(1 / (k + 1) for k in 0..99 where x[k]) < 2".into(), "too-precise"),
+        (format!("goal min cost{}", " then max count(x[_])".repeat(12)), "too-precise"),
+        (format!("let m0 = 9999 * count([x[0], x[1]])\n{nested}"), "too-deep"),
+    ] {
+        Coverc::new()
+            .stdin(format!("option x[k] for k in 0..2999\n{rules}"))
+            .run(&["check", "-", "--limit-scale", "0.01"])
+            .exits(2)
+            .stderr_has(&format!("error[{code}]"))
+            .stderr_has("[<stdin>:");
+    }
+}
+
+#[test]
 fn aliases_count_as_what_they_stand_for() {
     let laughs =
         String::from_iter((1..30).map(|k| format!("a{k}: &a{k} [*a{0}, *a{0}, *a{0}]\n", k - 1)));

@@ -21,5 +21,6 @@ mod output;
 mod paths;
 mod proofs;
 mod rule_results;
+mod rules;
 mod run;
 mod tables;

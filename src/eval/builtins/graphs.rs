@@ -52,8 +52,9 @@ pub fn connected(call: &mut Call) -> Evaluated {
         let mut roots = [None; 2];
         for (end, found) in ends.iter().zip(&mut roots) {
             *found = nodes.position(&end).map(|node| root(&mut parents, node));
-            // An end of another kind than the nodes is a mistake, as it is for `in`.
-            if found.is_none() {
+            // An end of another kind than the nodes is a mistake, as it is for `in`. A
+            // solution has only some of the nodes, and its rules were checked against them all.
+            if found.is_none() && call.machine.options.chosen.is_none() {
                 let checked = compare::could_hold(&nodes, &end);
                 checked.map_err(|mismatch| compare::sought_in_vain(&mismatch))?;
             }
