@@ -88,11 +88,17 @@ def fresh(folder: Path, seed: int) -> list[Path]:
 
 
 def crossword(coverc: str, spec: Path, words: Path) -> None:
-    command = [coverc, "solve", str(spec), "-D", f"dictionary=@{words}", "--threads", "1"]
-    result, megabytes = weighed(command)
+    flags = [f"-Ddictionary=@{words}", "--threads=1", "--format=json"]
+    result, megabytes = weighed([coverc, "solve", spec, *flags])
     require(result.code == 0, f"the crossword: {result.stderr}")
-    lines = [line for line in result.stdout.splitlines() if len(line.split()) > 1]
-    require(bool(lines), "the crossword has no grid")
+    options = json.loads(result.stdout)["solutions"][0]["options"]
+    fill = {option["index"][1] for option in options}
+    require(len(fill) == len(options) and fill <= set(words.read_text().split()), "the words")
+    letters: dict[str, str] = {}
+    for option in options:
+        cells = [item for item in option["items"] if item.startswith("letter")]
+        for cell, letter in zip(cells, option["index"][1], strict=True):
+            require(letters.setdefault(cell, letter) == letter, f"the crossword at {cell}")
     heading("Crossword", ["Words", "Time", "Memory"])
     row([words.name, duration(result.seconds), f"{megabytes:.0f} MB"])
 

@@ -160,8 +160,9 @@ def main() -> None:
             folder = Path(name)
             puzzle = generate(random.Random(seed), size, folder)
             theirs = fastest(puzzle.clingo(folder))
-            spec = [REPOSITORY / f"specs/{puzzle.kind}.cover", f"-Dpuzzle=@{puzzle.grid(folder)}"]
-            ours = fastest([args.coverc, "solve", *spec, "-n2", "--threads=1", "--format=json"])
+            spec = str(REPOSITORY / f"specs/{puzzle.kind}.cover")
+            flags = [f"-Dpuzzle=@{puzzle.grid(folder)}", "-n2", "--threads=1", "--format=json"]
+            ours = fastest([args.coverc, "solve", spec, *flags])
         title = f"{puzzle.kind.title()} {size}x{size}"
         require(clingos(theirs) == covercs(ours) == [puzzle.planted], f"{title}, seed {seed}")
         ratio = theirs.seconds / ours.seconds

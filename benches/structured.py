@@ -119,7 +119,9 @@ def sandwich(rng: random.Random, givens: int) -> Matrix:
     for (r, c), d in product(cells, range(1, 10)):
         if (r, c) not in given or grid[r][c] == d:
             block = r // 3 * 3 + c // 3
-            options.append([f"p{r}_{c}", f"r{r}_{d}", f"c{c}_{d}", f"b{block}_{d}", f"v{r}_{c}:{d}"])
+            options.append(
+                [f"p{r}_{c}", f"r{r}_{d}", f"c{c}_{d}", f"b{block}_{d}", f"v{r}_{c}:{d}"]
+            )
     primary = list(dict.fromkeys(item for option in options for item in option[:4]))
     rows = [[(r, c) for c in range(9)] for r in range(9)]
     for number, line in enumerate(rows + [[(r, c) for c, r in row] for row in rows]):
