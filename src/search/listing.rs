@@ -1,8 +1,8 @@
-//! Lists covers by a race of three: the ordered tree search, restarts, and the learning engine.
+//! Lists covers by a race: the ordered tree search, restarts, the learning engine and local search.
 //!
 //! The order depends only on the matrix, the limit and the seed. The race's clock is the tree's
 //! guesses in the order of the tree, which no thread count or CPU changes. The rivals take turns
-//! at fixed marks of that clock, and a cover is visited when the first of the three reaches it.
+//! at fixed marks of that clock, and a cover is visited when the first of them reaches it.
 //! A proof that there is no cover counts at once, since it reads the same from any engine.
 
 use std::ops::ControlFlow;
@@ -13,6 +13,7 @@ use super::Settings;
 use super::enumerate::{
     Dfs, Forecast, Outcome, Pool, Restarts, Round, Slice, Tables, Task, rounds,
 };
+use super::local::Rival;
 use super::race::{Event, Learner, Standing};
 use super::refute::Refuter;
 use super::solutions::{Cover, Visitor};
@@ -48,12 +49,20 @@ enum Exit {
     LearnerAlone,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Finder {
+    Tree,
+    Learner,
+    LocalSearch,
+}
+
 struct Race<'a, 'v> {
     tables: &'a Tables<'a>,
     settings: &'a Settings,
     visit: &'a mut Visitor<'v>,
     wants_all: bool,
     learner: Option<Learner<'a>>,
+    local: Rival<'a>,
     restarts: Option<Restarts<'a>>,
     restarts_allowance: f64,
     /// The guesses of the slices that have been taken in, and the next mark among them.
@@ -68,6 +77,8 @@ struct Race<'a, 'v> {
     /// How many covers the learner was first to reach.
     learner_firsts: usize,
     has_cover: bool,
+    /// Whether the tree may yet reach a cover that has been visited.
+    has_rivals_cover: bool,
     /// Covers that the progress does not show yet.
     unreported: f64,
 }
@@ -86,6 +97,7 @@ pub fn list(
         visit,
         wants_all: limit.is_none(),
         learner: Learner::new(matrix, settings),
+        local: Rival::new(matrix, settings, limit.is_none()),
         restarts: None,
         restarts_allowance: 0.0,
         guesses: 0,
@@ -97,6 +109,7 @@ pub fn list(
         remembered: 0,
         learner_firsts: 0,
         has_cover: false,
+        has_rivals_cover: false,
         unreported: 0.0,
     };
     let wanted = Some(limit.unwrap_or(u64::MAX));
@@ -191,7 +204,7 @@ impl Race<'_, '_> {
         for (cover, guesses) in slice.covers.iter().zip(&slice.found_at) {
             self.catch_up(start + guesses)?;
             self.tree.covers += 1.0;
-            self.offer(cover, false)?;
+            self.offer(cover, Finder::Tree)?;
         }
         Ok(())
     }
@@ -205,7 +218,7 @@ impl Race<'_, '_> {
 
     /// Moves the clock to the next mark, and gives the rivals their turns there.
     fn take_turns(&mut self) -> Result<(), Exit> {
-        if self.learner.is_none() && self.has_cover {
+        if self.learner.is_none() && self.local.has_retired() && self.has_cover {
             self.mark = u64::MAX;
             return Ok(());
         }
@@ -224,8 +237,18 @@ impl Race<'_, '_> {
         self.mark += stride as u64;
         self.tree.work += step;
         self.tree.work_left = self.forecast.work() - self.tree.work;
+        self.local_turn(step)?;
         self.learner_turn()?;
         self.restarts_turn(step)
+    }
+
+    fn local_turn(&mut self, step: f64) -> Result<(), Exit> {
+        self.local.keep_pace(step);
+        while let Some(cover) = self.local.next()? {
+            self.settings.control.progress().engine = "local search";
+            self.offer(&cover, Finder::LocalSearch)?;
+        }
+        Ok(())
     }
 
     fn learner_turn(&mut self) -> Result<(), Exit> {
@@ -238,7 +261,7 @@ impl Race<'_, '_> {
             self.settings.control.progress().engine = "learn";
             match event {
                 Event::End => return Err(Exit::Done),
-                Event::Cover(cover) => self.offer(&cover, true)?,
+                Event::Cover(cover) => self.offer(&cover, Finder::Learner)?,
             }
         }
         Ok(())
@@ -270,9 +293,10 @@ impl Race<'_, '_> {
     }
 
     /// Visits a cover unless that has been done.
-    fn offer(&mut self, cover: &[OptionId], is_learners: bool) -> Result<(), Exit> {
+    fn offer(&mut self, cover: &[OptionId], finder: Finder) -> Result<(), Exit> {
         let mut sorted = Vec::new();
-        if self.learner.is_some() || self.learner_firsts > 0 {
+        let has_rival = self.learner.is_some() || finder == Finder::LocalSearch;
+        if has_rival || self.has_rivals_cover {
             sorted.extend(cover);
             sorted.sort_unstable();
             if self.visited.contains(&sorted) {
@@ -280,18 +304,21 @@ impl Race<'_, '_> {
             }
         }
         self.has_cover = true;
-        self.learner_firsts += usize::from(is_learners);
+        self.has_rivals_cover |= finder != Finder::Tree;
+        self.learner_firsts += usize::from(finder == Finder::Learner);
+        self.local.note_cover(finder == Finder::LocalSearch);
         self.unreported += 1.0;
         if (self.visit)(cover).is_break() {
             return Err(Exit::Done);
         }
-        if self.learner.is_none() {
+        if !has_rival {
             return Ok(());
         }
         self.remembered += sorted.len() + OVERHEAD_OF_A_COVER;
         self.visited.insert(sorted);
         if self.remembered > MOST_REMEMBERED {
-            if 2 * self.learner_firsts > self.visited.len() {
+            self.local.retire();
+            if self.learner.is_some() && 2 * self.learner_firsts > self.visited.len() {
                 return Err(Exit::LearnerAlone);
             }
             self.learner = None;
@@ -305,7 +332,7 @@ impl Race<'_, '_> {
         };
         learner.lift_limits();
         while let Some(Event::Cover(cover)) = learner.next()? {
-            self.offer(&cover, true)?;
+            self.offer(&cover, Finder::Learner)?;
             self.report();
         }
         Err(Exit::Done)

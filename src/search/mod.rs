@@ -7,6 +7,7 @@
 //! engines; and those use only the modules below them.
 
 mod batch;
+mod circuit;
 mod count;
 mod covers;
 mod dlx;
@@ -16,6 +17,7 @@ pub mod learn;
 mod learning;
 mod linear;
 mod listing;
+mod local;
 mod optimise;
 mod parallel;
 mod presolve;

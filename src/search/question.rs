@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
+use super::local::{self, Opening};
 use super::solutions::{Best, Nothing, Solutions, Suffices, Visitor};
 use super::{Engine, Settings, covers, dlx, irredundant, learning, optimise};
 use crate::control::Stop;
@@ -123,9 +124,16 @@ impl Question {
             }
         };
         let may_start = self.0.goal != Goal::Irredundant;
-        let start = may_start
+        let mut start = may_start
             .then(|| learning::near_start(&self.0, settings))
             .flatten();
+        if start.is_none() && self.is_enumerated(settings) && limit.is_some_and(|limit| limit > 0) {
+            match local::open(&self.0, settings)? {
+                Opening::Cover(cover) => start = Some(cover),
+                Opening::Refuted => return Ok(()),
+                Opening::Undecided => {}
+            }
+        }
         if limit == Some(0)
             || start
                 .as_ref()

@@ -46,6 +46,7 @@ pub struct Tuning {
     pub restarts: bool,
     pub learning: bool,
     pub flow: bool,
+    pub local_search: bool,
     pub learner: learn::Tuning,
     /// The ways to find a good cover that prove nothing.
     pub heuristics: bool,
@@ -79,6 +80,7 @@ impl Tuning {
             dominated_items: is_on(),
             priced_options: is_on(),
             faces: is_on(),
+            local_search: is_on(),
         }
     }
 }

@@ -16,6 +16,8 @@ const MOST_REPEATED_EXCUSES: usize = 4;
 const MOST_COPIED_EXCLUSIVES: usize = 64;
 /// From this many operands on, one row may stand for the clauses that a goal never presses on.
 const FEWEST_MERGED_CLAUSES: usize = 4;
+/// Past this many gates, size matters more than a tight relaxation, and each takes just one row.
+const MOST_GATES_AS_CLAUSES: usize = 1 << 17;
 
 /// Conditions that must hold unless one of their excuses does.
 type Pending = Vec<(Conditions, Condition)>;
@@ -215,16 +217,16 @@ impl Encoder<'_> {
         {
             return self.add_row(&Affine::count(breaches()), Some(1), Some(1));
         }
+        let count = parts.len() as i128;
+        let surplus = || Affine::count(parts.iter().copied()).plus([helper.holds()], -count);
+        if self.graph.gate_count() > MOST_GATES_AS_CLAUSES && count > 0 {
+            return self.add_row(&surplus(), Some(0), Some(count - 1));
+        }
         self.add_clause(breaches())?;
         if parts.len() < FEWEST_MERGED_CLAUSES || !self.shunned.contains(&helper) {
             return self.add_implications(helper.holds(), parts);
         }
         // One row propagates as the clauses do. Its relaxation is weaker only on the side that the goal shuns.
-        let held = Affine::count(parts.iter().copied());
-        self.add_row(
-            &held.plus([helper.holds()], -(parts.len() as i128)),
-            Some(0),
-            None,
-        )
+        self.add_row(&surplus(), Some(0), None)
     }
 }

@@ -6,6 +6,7 @@
 
 mod counting;
 mod log;
+mod pigeonhole;
 
 use std::io::{self, Write};
 
@@ -78,6 +79,9 @@ pub fn write(model: &Model, settings: &Settings, out: &mut dyn Write) -> Result<
 /// Logs steps until unit propagation alone meets a contradiction.
 fn refute(problem: &Problem, settings: &Settings, log: &mut Log) -> Result<(), Error> {
     let control = &settings.control;
+    if let Some(argument) = refute::pigeonhole::of_problem(problem, control) {
+        return Ok(pigeonhole::derive(&argument, log)?);
+    }
     let setup = Setup {
         seed: settings.seed,
         is_traced: true,

@@ -6,6 +6,7 @@
 
 mod colouring;
 mod groups;
+pub mod pigeonhole;
 mod plainest;
 mod refuter;
 mod relaxation;

@@ -8,6 +8,7 @@ mod diving;
 mod enumeration;
 mod flow;
 mod learning;
+mod local;
 mod neighbourhood;
 mod pricing;
 mod weighting;
@@ -65,6 +66,9 @@ pub fn team(board: &Blackboard, rng: &mut Rng, settings: &Settings) -> Vec<Box<d
         }
         team.push(Box::new(diving::Diving(rng.fork())));
         team.push(Box::new(neighbourhood::Neighbourhoods::new(rng.u64(..))));
+    }
+    if settings.tuning.local_search && !is_covering && !board.is_nested {
+        team.push(Box::<local::Local>::default());
     }
     if settings.tuning.learning && !is_covering {
         team.push(Box::<learning::Learning>::default());
