@@ -31,6 +31,8 @@ use crate::source::Diagnostic;
 pub const SHORT_BUDGET: Duration = Duration::from_millis(1500);
 /// A wait that nobody minds, however quick the search was.
 const UNNOTICED: Duration = Duration::from_millis(300);
+/// A plain matrix mostly comes from a program, which waits for the verdict alone.
+const UNNOTICED_BY_A_PROGRAM: Duration = Duration::from_millis(40);
 /// A fix that nobody asked for leaves no more items uncovered than this.
 const SMALL_FIX: usize = 3;
 
@@ -48,9 +50,10 @@ pub fn explain(model: &Model, settings: &Settings, budget: Duration) -> Diagnost
     with_fix(model, settings, budget, usize::MAX)
 }
 
-/// The same after a search that took `searched`: in about as long again, with a fix only if small.
+/// The same after a search that took `searched`: in half as long again, with a fix only if small.
 pub fn explain_in_passing(model: &Model, settings: &Settings, searched: Duration) -> Diagnostic {
-    let budget = searched.clamp(UNNOTICED, SHORT_BUDGET);
+    let least = model.spec_names().map_or(UNNOTICED_BY_A_PROGRAM, |_| UNNOTICED);
+let budget = (searched / 2).clamp(least, SHORT_BUDGET);
     with_fix(model, settings, budget, SMALL_FIX)
 }
 
