@@ -25,9 +25,11 @@ const GREATEST_STAKE: f64 = 0.015;
 /// work. That time is divided by the square of the orders of magnitude by which a tree is larger.
 const LARGE_TREE: f64 = 1e10;
 const SLOWEST_RISE: f64 = 1.5e7;
-/// On a large matrix the rise is no quicker than this for each entry, since restarts of the tree
-/// search need some hundred passes to find what they can.
+/// On a large matrix the rise is no quicker than this for each entry.
 const QUICKEST_RISE_PER_ENTRY: f64 = 20.0;
+/// Restarts of the tree search are good on a very large, plain one, but need some hundred passes.
+const PLAIN_RISE_PER_ENTRY: f64 = 1000.0;
+const VERY_LARGE: usize = 1 << 20;
 /// Whatever the estimates say, after this much of the tree's work in vain it has an equal share.
 const OVERDUE: f64 = 5e8;
 /// Fewer covers say nothing about which engine finds them faster.
@@ -101,7 +103,10 @@ impl<'a> Learner<'a> {
         // Estimates of a tree tend to fall short, so the work so far counts too.
         let size = tree.work + tree.work_left.max(tree.work);
         let orders = 1.0 + (size / LARGE_TREE).log10().max(0.0);
-        let quickest = QUICKEST_RISE_PER_ENTRY * self.matrix.entry_count() as f64;
+        let entries = self.matrix.entry_count();
+        let excess = entries.saturating_sub(VERY_LARGE) * usize::from(self.matrix.is_plain());
+        let quickest =
+            QUICKEST_RISE_PER_ENTRY * entries as f64 + PLAIN_RISE_PER_ENTRY * excess as f64;
         let rise = (SLOWEST_RISE / (orders * orders)).max(quickest);
         let is_slower = tree.covers >= TELLING_COVERS
             && tree.covers * self.allowance >= self.covers as f64 * tree.work;

@@ -52,8 +52,10 @@ pub fn explain(model: &Model, settings: &Settings, budget: Duration) -> Diagnost
 
 /// The same after a search that took `searched`: in half as long again, with a fix only if small.
 pub fn explain_in_passing(model: &Model, settings: &Settings, searched: Duration) -> Diagnostic {
-    let least = model.spec_names().map_or(UNNOTICED_BY_A_PROGRAM, |_| UNNOTICED);
-let budget = (searched / 2).clamp(least, SHORT_BUDGET);
+    let least = model
+        .spec_names()
+        .map_or(UNNOTICED_BY_A_PROGRAM, |_| UNNOTICED);
+    let budget = (searched / 2).clamp(least, SHORT_BUDGET);
     with_fix(model, settings, budget, SMALL_FIX)
 }
 

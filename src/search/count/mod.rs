@@ -32,6 +32,10 @@ const SHARE_FOR_SYMMETRY: f64 = 0.1;
 const MOST_FOR_SYMMETRY: f64 = 4e8;
 /// For each entry: the work that the search must have left for a sweep to be worth setting up.
 const LEFT_BEFORE_SWEEP: f64 = 2000.0;
+/// A search is overdue at so many times its first estimate, and is then taken to have so many
+/// times its work left.
+const OVERDUE: f64 = 2.0;
+const LEFT_WHEN_OVERDUE: f64 = 4.0;
 
 /// The learner keeps a clause for each cover that it has found.
 const MOST_LEARNT_COVERS: u64 = 1 << 21;
@@ -63,6 +67,8 @@ struct Counter<'a> {
     earlier_work: Work,
     /// How many choices the first round left open.
     depth: Option<usize>,
+    /// The work that the whole search then looked like taking.
+    first_estimate: Option<f64>,
 }
 
 pub fn whole(matrix: &Matrix, settings: &Settings) -> Result<BigUint, Stop> {
@@ -103,6 +109,7 @@ pub fn resume(
         learner: Learner::new(matrix, settings).filter(|_| is_whole),
         earlier_work: 0,
         depth: None,
+        first_estimate: None,
     };
     let mut strategies = [
         Counter::search,
@@ -176,6 +183,8 @@ impl Counter<'_> {
         if !self.settings.tuning.eager {
             self.work_left = guesses * work_per_guess(self.pool.work, self.pool.guesses);
         }
+        self.first_estimate
+            .get_or_insert(self.pool.work as f64 + self.work_left);
         Ok(None)
     }
 
@@ -242,8 +251,14 @@ impl Counter<'_> {
     fn sweep(&mut self, length: Work) -> Turn {
         let settings = self.settings;
         let done = self.pool.work as f64;
-        // Estimates of a tree tend to fall short, so the work so far counts too.
-        let left = (self.work_left / settings.threads as f64).max(2.0 * done);
+        // A tree that has outlasted its first estimate will probably outlast the latest one too.
+        let is_overdue = done > OVERDUE * self.first_estimate.unwrap_or(done);
+        let least_left = if is_overdue {
+            LEFT_WHEN_OVERDUE * done
+        } else {
+            done
+        };
+        let left = (self.work_left / settings.threads as f64).max(least_left);
         while self.may_sweep && left > LEFT_BEFORE_SWEEP * self.matrix.entry_count() as f64 {
             let start = || Sweep::new(self.matrix, settings.cache_bytes);
             match self

@@ -155,7 +155,7 @@ impl Automaton {
     }
 
     /// Gives each state that follows from one at a step, with the step where it next has a choice
-    /// and the option taken. Returns how many options it tried.
+    /// and the option taken. Returns how many options and fields it tried.
     #[inline]
     pub fn successors<const W: usize>(
         &self,
@@ -169,6 +169,7 @@ impl Automaton {
                 found(next, key, option);
             }
         };
+        let mut tried = step.moves.len();
         if step.pivot.is_none() {
             pass_on(key, None);
         }
@@ -177,6 +178,7 @@ impl Automaton {
             .iter()
             .filter(|step| (0..W).all(|word| key[word] & step.exclusive[word] == 0))
         {
+            tried += 2 * step.changes.len();
             let mut next = std::array::from_fn(|word| key[word] | step.exclusive[word]);
             if step
                 .changes
@@ -186,7 +188,7 @@ impl Automaton {
                 pass_on(next, Some(step.option));
             }
         }
-        step.moves.len()
+        tried
     }
 
     /// Ends a step, and each one after it whose pivot is covered.
