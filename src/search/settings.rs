@@ -46,6 +46,7 @@ pub struct Tuning {
     pub restarts: bool,
     pub learning: bool,
     pub flow: bool,
+    pub blocks: bool,
     pub local_search: bool,
     pub learner: learn::Tuning,
     /// The ways to find a good cover that prove nothing.
@@ -73,6 +74,7 @@ impl Tuning {
             restarts: is_on(),
             learning: is_on(),
             flow: is_on(),
+            blocks: is_on(),
             learner: learn::Tuning::default(),
             heuristics: is_on(),
             forced_options: is_on(),

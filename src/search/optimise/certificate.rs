@@ -5,7 +5,7 @@
 
 use num_integer::Integer;
 
-use crate::matrix::Cost;
+use crate::matrix::{Cost, OptionId};
 use crate::search::linear::{Decision, Domain, LinearForm, Range};
 
 /// The fixed-point unit for a form and its reductions.
@@ -121,11 +121,20 @@ impl Certificate {
     }
 
     pub fn bound(&self) -> Cost {
-        self.scale.coarse(self.floor)
+        self.bound_after(0)
+    }
+
+    /// The bound, given that every cover spends `rise` above the floor.
+    pub fn bound_after(&self, rise: i128) -> Cost {
+        self.scale.coarse(self.floor + rise)
+    }
+
+    pub fn reduced_cost(&self, option: OptionId) -> i128 {
+        self.reduced[option as usize]
     }
 
     /// What a cover within `ceiling` may spend above the floor.
-    fn gap(&self, form: &LinearForm, ceiling: Cost) -> i128 {
+    pub fn gap(&self, form: &LinearForm, ceiling: Cost) -> i128 {
         let ceiling = ceiling.clamp(form.least_cost() - 1, form.greatest_cost());
         self.scale.fine(self.scale.round_down(ceiling)) - self.floor
     }

@@ -48,6 +48,8 @@ struct Member {
 pub struct Portfolio {
     board: Blackboard,
     members: Vec<Member>,
+    /// Whether the present form has its team.
+    is_started: bool,
     rng: Rng,
     bound: Cost,
     pub nodes: u64,
@@ -90,6 +92,7 @@ impl Portfolio {
             bound: board.whole.least_cost(),
             board,
             members: Vec::new(),
+            is_started: false,
             rng: Rng::with_seed(seed),
             nodes: 0,
             tree_nodes: 0,
@@ -143,7 +146,7 @@ impl Portfolio {
 
     pub fn round(&mut self, settings: &Settings, threads: usize) {
         let mut budget = Budget::unlimited(&settings.control);
-        if self.members.is_empty() {
+        if !self.is_started {
             self.start(settings, &mut budget);
         } else {
             self.take_turns(settings, threads);
@@ -162,10 +165,9 @@ impl Portfolio {
             favour: FIRST_FAVOUR,
             report: None,
         };
-        self.members = workers::team(&self.board, &mut self.rng, settings)
-            .into_iter()
-            .map(member)
-            .collect();
+        let team = workers::team(&self.board, &mut self.rng, settings);
+        self.members.extend(team.into_iter().map(member));
+        self.is_started = true;
         self.tree_nodes = 0;
         self.board.undone = 0.0;
         let form = self.board.form();
@@ -304,6 +306,7 @@ impl Portfolio {
         );
         board.offset += form.total_cost(&smaller.taken);
         board.rest = board.rest.then(smaller.map(Arc::new));
-        self.members.clear();
+        self.members.retain(|it| it.worker.outlasts_reductions());
+        self.is_started = false;
     }
 }

@@ -3,6 +3,7 @@
 //! A worker's covers are checked by the portfolio, so a heuristic cannot be wrong. Its bounds are
 //! believed, so they must come from exact arithmetic.
 
+mod blocks;
 mod branch_and_bound;
 mod diving;
 mod enumeration;
@@ -48,6 +49,11 @@ pub trait Worker: Send {
     fn favour_kept(&self) -> f64 {
         0.7
     }
+
+    /// Whether it searches `whole`, and so carries on when the others start again on a smaller form.
+    fn outlasts_reductions(&self) -> bool {
+        false
+    }
 }
 
 /// The workers for the board's present form. Of two that offer prices, the later is preferred.
@@ -72,6 +78,9 @@ pub fn team(board: &Blackboard, rng: &mut Rng, settings: &Settings) -> Vec<Box<d
     }
     if settings.tuning.learning && !is_covering {
         team.push(Box::<learning::Learning>::default());
+    }
+    if settings.tuning.blocks && !is_covering && !board.is_nested && board.is_unreduced() {
+        team.push(Box::<blocks::Blocks>::default());
     }
     team.push(Box::<branch_and_bound::BranchAndBound>::default());
     team
@@ -127,6 +136,10 @@ impl Blackboard {
             cover: cover.map(|cover| self.rest.lift(&cover)),
             ..Findings::default()
         }
+    }
+
+    fn is_unreduced(&self) -> bool {
+        Arc::ptr_eq(self.form(), &self.whole)
     }
 
     fn is_early(&self) -> bool {
