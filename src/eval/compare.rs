@@ -16,7 +16,8 @@ fn mismatch<T>(left: &Value, right: &Value) -> Compared<T> {
 
 impl Mismatch {
     pub fn diagnostic(&self) -> Diagnostic {
-        let (left, right) = (self.0.kind(), self.1.kind());
+        let left = self.0.kind();
+        let right = self.1.kind();
         match left == right {
             true => Diagnostic::error("no-order", format!("{} has no order", left.one()))
                 .help("compare with `==` or `!=`"),

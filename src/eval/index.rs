@@ -76,7 +76,8 @@ impl Index {
                 (_, Some(elements)) => {
                     self.is_plural = true;
                     machine.foresee(elements.len(), span)?;
-                    let (width, rest) = (self.values.len(), std::mem::take(&mut self.pending));
+                    let width = self.values.len();
+                    let rest = std::mem::take(&mut self.pending);
                     for element in elements.iter() {
                         self.values.truncate(width);
                         self.pending.clear();

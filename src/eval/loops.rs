@@ -371,7 +371,8 @@ impl Machine {
         clauses: &Clauses,
         span: Span,
     ) -> Evaluated {
-        let (mut groups, mut count) = (Groups::default(), 0);
+        let mut groups = Groups::default();
+        let mut count = 0;
         self.each(clauses, "`group`", |machine| {
             let key = machine.eval_known(key, "a key")?;
             groups.add(&key, machine.eval(value)?);

@@ -5,6 +5,7 @@ mod builtins;
 mod code;
 mod compare;
 mod index;
+mod limits;
 mod lookup;
 mod loops;
 mod machine;

@@ -58,11 +58,9 @@ fn quick_compound(operator: Operator, left: &Value, right: &Value) -> Option<Val
             Value::Point(a),
             Value::Point(b),
         ) => {
-            let (a, b, sign) = (
-                a.coordinates(),
-                b.coordinates(),
-                if operation == Arithmetic::Add { 1 } else { -1 },
-            );
+            let a = a.coordinates();
+            let b = b.coordinates();
+            let sign = if operation == Arithmetic::Add { 1 } else { -1 };
             let sums = a
                 .iter()
                 .zip(b)
@@ -119,14 +117,12 @@ impl Machine {
         nodes: &[Node; 2],
         span: Span,
     ) -> Evaluated {
-        let ([left, right], sides) = (
+        let [left, right] = values;
+        let sides = &Sides {
             values,
-            &Sides {
-                values,
-                nodes,
-                span,
-            },
-        );
+            nodes,
+            span,
+        };
         if (left.holds_open() || right.holds_open())
             && let Some(value) = self.open_binary(operator, values, nodes, span)?
         {
@@ -249,7 +245,9 @@ impl Machine {
     fn without(&mut self, elements: Seq, unwanted: &Value, sides: &Sides) -> Evaluated {
         self.allow_list(elements.len(), sides.span)?;
         self.spend(sides.values[0].bulk().size as usize, sides.span)?;
-        let (mut kept, mut any_alike, mut first_mismatch) = (Vec::new(), false, None);
+        let mut kept = Vec::new();
+        let mut any_alike = false;
+        let mut first_mismatch = None;
         for element in elements.iter() {
             match compare::holds(unwanted, &element).unwrap_or(Ok(false)) {
                 Ok(true) => any_alike = true,
@@ -267,7 +265,8 @@ impl Machine {
         let Some(mismatch) = first_mismatch.filter(|_| !any_alike) else {
             return Ok(Value::list(kept));
         };
-        let (left, right) = (mismatch.0.kind(), mismatch.1.kind());
+        let left = mismatch.0.kind();
+        let right = mismatch.1.kind();
         let error = Diagnostic::error(
             "kind-mismatch",
             format!("{} are compared with {}", left.many(), right.many()),
@@ -338,7 +337,8 @@ fn range(includes_end: bool, sides: &Sides) -> Evaluated {
                 .help(help)
         })
     };
-    let (first, last) = (end(0)?, end(1)?);
+    let first = end(0)?;
+    let last = end(1)?;
     let len = (i128::from(last) - i128::from(first) + i128::from(includes_end)).max(0);
     let too_long = |_| {
         sides.blame(
@@ -379,7 +379,8 @@ fn inapplicable(operation: Arithmetic, left: &Value, right: &Value) -> Diagnosti
         Arithmetic::Power => "raised to a power",
         _ => "divided",
     };
-    let (a, b) = (left.kind(), right.kind());
+    let a = left.kind();
+    let b = right.kind();
     let help = match (operation, a, b) {
         (Arithmetic::Add, Kind::Text, _) | (Arithmetic::Add, _, Kind::Text) => {
             "join text with `str(...)`, or add numbers with `number(...)`"

@@ -104,7 +104,8 @@ impl<'a> Resolver<'a> {
 
     /// Also gives the innermost local that the expression reads from outside itself.
     fn expr_and_last_local(&mut self, expr: &Expr) -> (Node, Option<usize>) {
-        let (span, outer) = (expr.span, std::mem::take(&mut self.reads));
+        let span = expr.span;
+        let outer = std::mem::take(&mut self.reads);
         self.descend(1, span);
         let op = self.op(expr);
         self.depth -= 1;
@@ -423,7 +424,9 @@ impl<'a> Resolver<'a> {
 
     /// Resolves clauses. Their variables stay in sight until `close`.
     pub fn open(&mut self, clauses: &[ast::Clause]) -> OpenClauses {
-        let (outer, loop_start, depth) = (self.locals.len(), self.loop_start, self.depth);
+        let outer = self.locals.len();
+        let loop_start = self.loop_start;
+        let depth = self.depth;
         let mut steps = Vec::new();
         // For each loop, the first local that it binds and the step that it is.
         let mut loops: Vec<(usize, usize)> = Vec::new();
@@ -434,7 +437,8 @@ impl<'a> Resolver<'a> {
             self.descend(2, expr.span);
             match clause {
                 ast::Clause::For(pattern, _) => {
-                    let (list, first) = (self.expr(expr), self.locals.len());
+                    let list = self.expr(expr);
+                    let first = self.locals.len();
                     self.loop_start = Some(first);
                     loops.push((first, steps.len()));
                     steps.push(Clause::For(self.pattern(pattern, first), list));
@@ -486,7 +490,8 @@ impl<'a> Resolver<'a> {
             variables.retain(|(shadowed, _)| *shadowed != name);
             variables.push((name, local));
         }
-        (self.loop_start, self.depth) = (loop_start, depth);
+        self.loop_start = loop_start;
+        self.depth = depth;
         Clauses { steps, variables }
     }
 
@@ -535,7 +540,8 @@ fn constants(nodes: &[Node]) -> Option<Vec<Value>> {
 
 /// The parts of `a and b and c`, in order.
 fn conjuncts<'e, 't>(expr: &'e Expr<'t>) -> Vec<&'e Expr<'t>> {
-    let (mut pending, mut parts) = (vec![expr], Vec::new());
+    let mut pending = vec![expr];
+    let mut parts = Vec::new();
     while let Some(part) = pending.pop() {
         match &part.kind {
             ExprKind::Binary(Operator::And, sides) => pending.extend(sides.iter().rev()),

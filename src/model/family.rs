@@ -126,7 +126,8 @@ impl Family {
         let mut volume: usize = 1;
         for axis in 0..self.width() {
             let atoms = self.indices.iter().skip(axis).step_by(self.width());
-            let (first, last) = (*atoms.clone().min()?, *atoms.max()?);
+            let first = *atoms.clone().min()?;
+            let last = *atoms.max()?;
             axes.push((first, last - first + 1));
             volume = volume.checked_mul((last - first) as usize + 1)?;
         }
@@ -172,7 +173,8 @@ impl Family {
             let found = table.find(hash(index), |&member| self.index(member as usize) == index);
             return found.map(|&member| member as usize);
         }
-        let (mut low, mut high) = (0, self.len());
+        let mut low = 0;
+        let mut high = self.len();
         while low < high {
             let middle = low.midpoint(high);
             match self.index(middle).cmp(index) {

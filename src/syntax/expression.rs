@@ -59,7 +59,8 @@ struct Contents<'a> {
 /// A bound on the depth of the tree that a pair makes. Refuses one that is too deep to walk.
 pub fn depth<'a>(reader: Reader<'a>, pair: Pair<'a>) -> Parsed<usize> {
     let is_chain = pair.as_rule() == Rule::expr;
-    let (mut length, mut deepest) = (0, 0);
+    let mut length = 0;
+    let mut deepest = 0;
     for part in pair.into_inner() {
         let is_operand = matches!(part.as_rule(), Rule::name | Rule::number | Rule::string);
         length += usize::from(is_chain && !is_operand);

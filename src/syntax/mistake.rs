@@ -20,7 +20,8 @@ pub struct Mistake<'a> {
 impl<'a> Mistake<'a> {
     pub fn new(reader: Reader<'a>, end: usize, stuck: Stuck) -> Self {
         let mut after = Tokens::new(&reader.text[..end], reader.offset);
-        let (mut before, mut open) = (Vec::new(), Vec::new());
+        let mut before = Vec::new();
+        let mut open = Vec::new();
         let found = loop {
             match after.next() {
                 Some(token) if token.end() <= stuck.at => {

@@ -69,7 +69,8 @@ impl<'a> Reader<'a> {
         while let Some(inner) = last.clone().into_inner().next_back() {
             last = inner;
         }
-        let (start, end) = (pair.as_span().start(), last.as_span().end());
+        let start = pair.as_span().start();
+        let end = last.as_span().end();
         Span::new(self.file, self.offset + start..self.offset + end)
     }
 

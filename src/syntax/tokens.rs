@@ -176,7 +176,8 @@ impl<'a> Iterator for Tokens<'a> {
 pub fn check_size(file: FileId, text: &str) -> Result<(), Diagnostic> {
     // Holds `true` for a bracket, and `false` for an `if` that awaits its `else`.
     let mut open = Vec::new();
-    let (mut count, mut complete) = (0, true);
+    let mut count = 0;
+    let mut complete = true;
     for token in Tokens::new(text, 0) {
         match (token.kind, token.text) {
             (Kind::Open, _) => open.push(true),

@@ -154,7 +154,8 @@ impl Marks {
         {
             *coordinate = match (axis, part.as_int().and_then(|n| i32::try_from(n).ok())) {
                 (Extent::Numbers(least, most), Some(n)) => {
-                    (*least, *most) = (n.min(*least), n.max(*most));
+                    *least = n.min(*least);
+                    *most = n.max(*most);
                     n
                 }
                 (Extent::Headings(headings), _) if part.kind() == Kind::Text => {

@@ -111,7 +111,9 @@ impl Lowering {
         self.index.values.clear();
         for node in &reference.index {
             let value = machine.eval_known(node, "an index")?;
-            if !splice(&value, &mut self.index.values) {
+            if let Value::Int(..) | Value::Text(_) = value {
+                self.index.values.push(value);
+            } else if !splice(&value, &mut self.index.values) {
                 let help = "index it by numbers, strings, booleans or tuples of those; or leave the index out";
                 return Err(value
                     .blamed(

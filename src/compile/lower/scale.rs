@@ -29,7 +29,8 @@ fn widen(denominator: &mut BigInt, number: &Number) {
 pub fn whole_costs(costs: &[Number]) -> Result<(Vec<Cost>, Option<Number>), usize> {
     let mut denominator = BigInt::one();
     costs.iter().for_each(|cost| widen(&mut denominator, cost));
-    let (factor, mut total) = (Number::from(denominator), 0);
+    let factor = Number::from(denominator);
+    let mut total = 0;
     let scale = |(at, cost): (usize, &Number)| {
         let units = (cost * &factor)
             .to_i128()

@@ -91,7 +91,7 @@ impl<'a> Vars<'a> {
     ) {
         for (variable, (_, local)) in self.variables.iter().enumerate() {
             let atom = match machine.local(*local) {
-                value if is_plain(value) => {
+                value if matches!(value, Value::Int(..) | Value::Text(_)) || is_plain(value) => {
                     self.seen[variable].has_plain = true;
                     atoms.add(value)
                 }
@@ -103,6 +103,7 @@ impl<'a> Vars<'a> {
         machine.keep(self.variables.len() * size_of::<Atom>());
     }
 
+    #[inline(never)]
     fn add_record(&mut self, variable: usize, map: &Map, atoms: &mut Atoms) -> Atom {
         if self.records.len() == REMEMBERED_RECORDS {
             self.records.clear();

@@ -156,6 +156,7 @@ impl Encoding {
         names: &mut SpecNames,
     ) -> Evaluated<Matrix> {
         let mut sides = Sides::new(own.option_count(), self.gate_count, &self.groups);
+        self.groups = Groups::default();
         let is_mirrored = self.orient(&mut sides);
         let mut added = self.number(&mut sides, &is_mirrored);
         let ranks = self
@@ -168,7 +169,12 @@ impl Encoding {
         self.check_sizes(machine, &own, &added, option_count)?;
         let entries = std::mem::take(&mut added.options).transposed(option_count);
         let mut matrix = Matrix::default();
-        for &item in own.items().iter().chain(&added.items) {
+        for item in own
+            .items()
+            .iter()
+            .copied()
+            .chain(std::mem::take(&mut added.items))
+        {
             matrix.add_item(item);
         }
         for option in 0..option_count as OptionId {

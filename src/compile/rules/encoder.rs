@@ -14,6 +14,7 @@ use super::assemble::Encoding;
 use super::connections::OpenConnection;
 use super::goals::Objective;
 use super::groups::Groups;
+use super::maxima::Table;
 use super::rows::{Rows, Source};
 use crate::eval::open::{Conditions, Demand, Gate, Graph, Linear};
 use crate::eval::{Evaluated, Machine};
@@ -21,6 +22,7 @@ use crate::matrix::Matrix;
 use crate::model::names::StatementSize;
 use crate::model::rules::{NO_RULE, RuleId};
 use crate::source::{Limits, Span};
+use crate::value::Value;
 use crate::value::open::{Condition, Term};
 
 /// A gate that is used in several places is written out in each if it has no more inputs than this.
@@ -52,8 +54,7 @@ pub struct Encoder<'a> {
     pub shunned: FxHashSet<Term>,
     /// Each number gate in terms of variables.
     pub numbers: FxHashMap<Term, Rc<Affine>>,
-    /// For some sums, each value with the helper that stands for it.
-    pub tables: FxHashMap<Linear, Rc<[(i128, Term)]>>,
+    pub tables: FxHashMap<Linear, Table>,
     /// The size of the graph that has been counted against the limit on memory.
     counted_bytes: usize,
 }
@@ -98,7 +99,10 @@ impl<'a> Encoder<'a> {
     pub fn finish(self, objective: Option<Objective>) -> Encoding {
         debug_assert!(self.undefined.is_empty());
         let gate_count = self.graph.gate_count();
-        self.machine.graph = self.graph.into();
+        // Claims and givens may still compute with a `let` that refers to it.
+        if self.machine.globals.iter().any(Value::holds_open) {
+            self.machine.graph = self.graph.into();
+        }
         Encoding {
             rows: self.rows,
             connections: self.connections,

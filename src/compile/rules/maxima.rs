@@ -19,6 +19,9 @@ const LARGEST_TABLE: i128 = 1024;
 /// The most pairs of an operand and a variable that are tried one by one.
 const MOST_CASES: usize = 1 << 20;
 
+/// Each value of a sum, with the helper that stands for it.
+pub type Table = Rc<[(i128, Term)]>;
+
 /// An operand that could be the greatest.
 struct Candidate {
     operand: Operand,
@@ -151,7 +154,7 @@ impl Encoder<'_> {
         Ok(Some(sum))
     }
 
-    fn table(&mut self, linear: Linear) -> Evaluated<Option<Rc<[(i128, Term)]>>> {
+    fn table(&mut self, linear: Linear) -> Evaluated<Option<Table>> {
         if let Some(known) = self.tables.get(&linear) {
             return Ok(Some(known.clone()));
         }

@@ -1,14 +1,10 @@
 //! The gates that open values are made of. Each is stored once, in a canonical form, so equal
 //! subexpressions are one gate and come to share their helpers.
 
-use std::hash::BuildHasher;
-
-use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::slices::{Slice, Slices};
+use super::slices::{Ids, Slice, Slices};
 use super::steps::Steps;
 use crate::value::open::{Condition, Term};
 
@@ -57,7 +53,7 @@ pub(super) struct Extent {
 #[derive(Clone, Debug)]
 pub struct Graph {
     gates: Vec<Gate>,
-    ids: HashTable<u32>,
+    ids: Ids,
     conditions: Slices<Condition>,
     pub(super) terms: Slices<Term>,
     pub(super) numbers: Slices<i64>,
@@ -73,7 +69,7 @@ impl Default for Graph {
         let mut conditions = Slices::default();
         Self {
             gates: vec![Gate::All(conditions.add(&[]))],
-            ids: HashTable::new(),
+            ids: Ids::default(),
             conditions,
             terms: Slices::default(),
             numbers: Slices::default(),
@@ -91,7 +87,7 @@ impl Graph {
 
     pub fn bytes(&self) -> usize {
         size_of_val(&self.gates[..])
-            + self.ids.allocation_size()
+            + self.ids.bytes()
             + self.conditions.bytes()
             + self.terms.bytes()
             + self.numbers.bytes()
@@ -167,17 +163,15 @@ impl Graph {
     }
 
     pub(super) fn add(&mut self, gate: Gate) -> Term {
-        let hash = |gate: &Gate| FxBuildHasher.hash_one(gate);
-        let is_same = |&id: &u32| self.gates[id as usize] == gate;
-        let rehash = |&id: &u32| hash(&self.gates[id as usize]);
+        let next = self.gates.len() as u32;
+        let id = self
+            .ids
+            .find_or(gate, |id| self.gates[id as usize] == gate, next);
+        if id == next {
+            self.gates.push(gate);
+        }
         self.work += 4;
-        Term::gate(match self.ids.entry(hash(&gate), is_same, rehash) {
-            Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(free) => {
-                self.gates.push(gate);
-                *free.insert(self.gates.len() as u32 - 1).get()
-            }
-        })
+        Term::gate(id)
     }
 
     pub fn free(&mut self) -> Term {

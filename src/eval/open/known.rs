@@ -7,10 +7,13 @@ use crate::value::{Kind, Value};
 
 impl Machine {
     /// `role` is what the value is for, such as "an index".
-    #[inline]
+    #[inline(always)]
     pub fn eval_known(&mut self, node: &Node, role: &str) -> Evaluated {
-        let value = self.eval(node)?;
-        self.known(value, role, node.span)
+        let result = self.eval(node);
+        match &result {
+            Ok(value) if value.holds_open() => Err(self.must_be_known(value, role, node.span)),
+            _ => result,
+        }
     }
 
     #[inline]
