@@ -170,7 +170,8 @@ impl<'a> Rows<'a> {
         if rest.as_bytes().first().is_none_or(u8::is_ascii_graphic) {
             return;
         }
-        let is_padding = |c: char| Field::is_padding(c) && c != '\n' && c != self.separator.into();
+        let is_padding =
+            |c: char| Field::is_padding(c) && c != '\n' && c != char::from(self.separator);
         let unpadded = rest.trim_start_matches(is_padding);
         if unpadded.starts_with('"') {
             self.at += rest.len() - unpadded.len();
