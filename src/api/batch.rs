@@ -1,24 +1,22 @@
-//! One answer for each record of a file.
+//! One answer for each record of a file, or each value of a list.
 
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Mutex;
 
+use super::cases::{Cases, Record};
 use super::{Error, Model, Printer, Settings, Spec, Stop, Wanted};
-use crate::compile::{self, Failure, Inputs, Rebinder};
+use crate::compile::{self, Failure, Rebinder};
 use crate::control::lock;
-use crate::data::Records;
-use crate::query::{Desk, Feed, Outcome, Solver, Tally, each};
-use crate::report::{self, Page};
-use crate::source::{Diagnostic, SourceFile};
-use crate::{model, search};
+use crate::query::{Desk, Outcome, Solver, Tally, each};
+use crate::report::{self, Case, Page};
+use crate::search;
+use crate::source::Diagnostic;
 
 /// An answer that grows past this many bytes is passed on before it is whole.
 const LARGEST_PARCEL: usize = 1 << 20;
 
-pub(super) type Record = Result<SourceFile, Diagnostic>;
-
-/// A spec with one param that takes each record of a file in turn, as under `--each`.
+/// A spec whose params take each record of a file, or each value of a list, in turn, as under `--each`.
 ///
 /// It is an iterator of the records' models, which compile again only what the param changes.
 /// [`solve`](Self::solve) and [`tally`](Self::tally) are much faster on small records: they share
@@ -43,7 +41,7 @@ pub(super) type Record = Result<SourceFile, Diagnostic>;
 /// ```
 pub struct Batch {
     rebinder: Rebinder,
-    records: Records,
+    records: Cases,
     first: Option<Model>,
     taken: u64,
     /// Those that it was opened with.
@@ -65,22 +63,50 @@ pub struct BatchSummary {
 }
 
 impl Spec {
-    /// Opens a file of records for the param. It fails on any mistake that no record can mend.
+    /// Opens a file of records for the param. Where no file has that name, it is a list
+    /// expression such as `1..8`. It fails on any mistake that no record can mend.
     pub fn each(
         &self,
         param: &str,
         records: impl AsRef<Path>,
         settings: &Settings,
     ) -> Result<Batch, Error> {
+        self.each_combination([(param, records)], settings)
+    }
+
+    /// The same for several params: every combination of their values, the last varying fastest.
+    ///
+    /// ```
+    /// # use coverc::{Settings, Spec};
+    /// let spec = Spec::from_text("param a = 0\nparam b = 0\nitem x\noption o[k] for k in 1..a * b { x }");
+    /// let settings = Settings::new();
+    /// let batch = spec.each_combination([("a", "1..2"), ("b", "[3, 5]")], &settings)?;
+    /// assert!(batch.map(|model| model.unwrap().options().len()).eq([3, 5, 6, 10]));
+    /// # Ok::<(), coverc::Error>(())
+    /// ```
+    pub fn each_combination<'a>(
+        &self,
+        params: impl IntoIterator<Item = (&'a str, impl AsRef<Path>)>,
+        settings: &Settings,
+    ) -> Result<Batch, Error> {
+        let sweeps = params.into_iter();
+        let sweeps = Vec::from_iter(sweeps.map(|(param, own)| (param.into(), own.as_ref().into())));
         let inputs = self.inputs_under(&settings.start(None).control);
         let opened = self
             .parse(&inputs)
-            .and_then(|spec| open(&spec, &inputs, param, records.as_ref()));
+            .and_then(|spec| Cases::open(&spec, &inputs, &sweeps));
         let opened = opened.inspect_err(|failure| settings.pass_on_notes(Err(failure)));
         let (mut rebinder, mut records) = opened.map_err(Error::of)?;
         // The first record is compiled here, so that all threads share its matrix.
-        let first = records.peek().cloned();
-        let first = first.and_then(|record| bind(&mut rebinder, 1, record, settings).ok().cloned());
+        let first = records.peek().and_then(|record| {
+            let bind = || {
+                record
+                    .bind(&mut rebinder, 1, &records.labels, settings)
+                    .ok()
+                    .cloned()
+            };
+            compile::on_deep_stack(bind)
+        });
         Ok(Batch {
             rebinder,
             records,
@@ -98,7 +124,10 @@ impl Iterator for Batch {
         let record = self.records.next()?;
         self.taken += 1;
         let bound = compile::on_deep_stack(|| {
-            bind(&mut self.rebinder, self.taken, record, &self.settings).cloned()
+            let labels = &self.records.labels;
+            record
+                .bind(&mut self.rebinder, self.taken, labels, &self.settings)
+                .cloned()
         });
         Some(bound.map(Model::new).map_err(Error::of))
     }
@@ -158,6 +187,7 @@ impl Batch {
                 rebinder: lock(&template).clone(),
                 solver: Solver::for_batches(),
                 printer: report::Printer::new(layout.clone()),
+                labels: &layout.params,
                 settings,
                 search: &each_thread,
                 question,
@@ -201,6 +231,7 @@ impl Batch {
         let several = matches!(question, Question::Solve(wanted) if wanted.is_several());
         let mut layout = printer.layout(self.first.as_ref().map(|model| &*model.0), several);
         layout.batch = true;
+        layout.params = self.records.labels.clone();
         if self.first.is_none() {
             layout.columns = self.rebinder.var_names();
         }
@@ -215,68 +246,6 @@ impl BatchSummary {
         self.mistaken += later.mistaken;
         self.stop = self.stop.or(later.stop);
     }
-}
-
-impl Feed for Records {
-    fn is_ready(&mut self) -> bool {
-        Records::is_ready(self)
-    }
-}
-
-/// The spec made ready for the param, and a file that holds at least one record.
-pub(super) fn open(
-    spec: &compile::Spec,
-    inputs: &Inputs,
-    param: &str,
-    path: &Path,
-) -> Result<(Rebinder, Records), Failure> {
-    let rebinder = Rebinder::new(spec, inputs, param)?;
-    let name = path.to_string_lossy();
-    let stream = inputs.access.open_named(path)?;
-    let mut records = Records::new(
-        &name,
-        param,
-        stream,
-        rebinder.kind,
-        inputs.encoding,
-        &inputs.limits,
-    )?;
-    if records.peek().is_none() {
-        let error = Diagnostic::error("no-records", format!("there is no record in {name}"));
-        return Err(error
-            .help("give one a line, or for a grid a block of rows")
-            .into());
-    }
-    Ok((rebinder, records))
-}
-
-/// Makes, when it is called, the note that says which record a message is about.
-pub(super) fn whereabouts(number: u64, record: &Record) -> impl Fn() -> String + use<> {
-    let place = record.as_ref().ok();
-    let place = place.map(|file| (file.first_line, file.name.clone()));
-    move || match &place {
-        Some((line, name)) => format!("in record {number}, at line {line} of {name}"),
-        None => format!("in record {number}"),
-    }
-}
-
-/// Compiles the spec for one record. Its errors say which record that is.
-pub(super) fn bind<'a>(
-    rebinder: &'a mut Rebinder,
-    number: u64,
-    record: Record,
-    settings: &Settings,
-) -> Result<&'a model::Model, Failure> {
-    let note = whereabouts(number, &record);
-    let bound = record.map_err(Failure::from);
-    let mut bound = bound.and_then(|record| rebinder.bind(record));
-    settings.pass_on_notes(bound.as_ref().copied());
-    if let Err(failure) = &mut bound {
-        for error in &mut failure.diagnostics {
-            error.notes.push(note());
-        }
-    }
-    bound
 }
 
 #[derive(Clone, Copy)]
@@ -298,6 +267,7 @@ struct Answerer<'a> {
     rebinder: Rebinder,
     solver: Solver,
     printer: report::Printer,
+    labels: &'a [String],
     settings: &'a Settings,
     search: &'a search::Settings,
     question: Question,
@@ -305,7 +275,11 @@ struct Answerer<'a> {
 
 impl Answerer<'_> {
     fn answer(&mut self, number: u64, record: Record, desk: &mut Desk<Parcel>) -> ControlFlow<()> {
-        self.printer.turn_to(number);
+        self.printer.turn_to(Case {
+            record: number,
+            values: record.values.clone(),
+            ..Case::FIRST
+        });
         desk.parcel.summary.records += 1;
         if let Err(failure) = self.try_answer(number, record, desk) {
             self.stand_in(failure, &mut desk.parcel);
@@ -323,7 +297,7 @@ impl Answerer<'_> {
         desk: &mut Desk<Parcel>,
     ) -> Result<(), Failure> {
         self.search.control.check().map_err(Diagnostic::from)?;
-        let model = bind(&mut self.rebinder, number, record, self.settings)?;
+        let model = record.bind(&mut self.rebinder, number, self.labels, self.settings)?;
         let Question::Solve(wanted) = self.question else {
             let tally = self.solver.count(&model.problem, self.search);
             self.printer

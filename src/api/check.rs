@@ -1,10 +1,10 @@
 //! Judging the claims of many specs.
 
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use super::batch::{self, Record};
+use super::cases::{Cases, Record, Sweep};
 use super::spec::Origin;
 use super::{Checked, Error, Settings, Spec};
 use crate::check::{self, CheckStatus, Finding, Judge};
@@ -28,7 +28,7 @@ use crate::search;
 #[derive(Clone, Debug)]
 pub struct Check {
     specs: Vec<Spec>,
-    records: Option<(String, PathBuf)>,
+    records: Vec<Sweep>,
     denies_warnings: bool,
 }
 
@@ -63,14 +63,16 @@ impl Check {
     pub fn new(specs: impl IntoIterator<Item = Spec>) -> Self {
         Self {
             specs: Vec::from_iter(specs),
-            records: None,
+            records: Vec::new(),
             denies_warnings: false,
         }
     }
 
-    /// Judges the specs that have the param once for each record of the file.
+    /// Judges the specs that have the param once for each record of the file, or where there is no
+    /// such file for each value of that list expression. Several params give every combination.
     pub fn each(mut self, param: &str, records: impl AsRef<Path>) -> Self {
-        self.records = Some((param.into(), records.as_ref().into()));
+        self.records.retain(|(earlier, _)| earlier != param);
+        self.records.push((param.into(), records.as_ref().into()));
         self
     }
 
@@ -95,9 +97,9 @@ impl Check {
         );
         self.refuse_mistakes(&specs)?;
         // Few specs get several threads each, and twice their share since their sizes differ.
-        let threads = match self.records {
-            Some(_) => 1,
-            None => (2 * call.threads).div_ceil(specs.len()).min(call.threads),
+        let threads = match self.records.is_empty() {
+            false => 1,
+            true => (2 * call.threads).div_ceil(specs.len()).min(call.threads),
         };
         let part = search::Settings {
             threads,
@@ -124,8 +126,8 @@ impl Check {
             ControlFlow::Continue(())
         };
         each(plain.into_iter(), &call, || check_spec, &mut take);
-        for (parsed, records) in batched.iter().zip(self.records.iter().cycle()) {
-            if let Err(failure) = checking.records(parsed, records, &mut take) {
+        for parsed in &batched {
+            if let Err(failure) = checking.records(parsed, &self.records, &mut take) {
                 settings.pass_on_notes(Err(&failure));
                 let _ = take(
                     vec![Finding::of_failure(&parsed.file, "compile", failure)],
@@ -183,32 +185,34 @@ impl Checking<'_> {
         }
     }
 
-    fn records(
-        &self,
-        parsed: &Parsed,
-        (param, path): &(String, PathBuf),
-        take: &mut Take,
-    ) -> Result<(), Failure> {
+    fn records(&self, parsed: &Parsed, sweeps: &[Sweep], take: &mut Take) -> Result<(), Failure> {
         let file = &parsed.file;
         let (spec, inputs) = parsed.own()?;
-        let (rebinder, records) = batch::open(spec, &inputs, param, path)?;
+        let mut sweeps = sweeps.to_vec();
+        sweeps.retain(|(param, _)| spec.has_param(param));
+        let (rebinder, records) = Cases::open(spec, &inputs, &sweeps)?;
+        let labels = &records.labels.clone();
+        let sweeps = &sweeps;
         let template = Mutex::new(rebinder);
         let checker = || {
             let mut rebinder = lock(&template).clone();
             let mut judge = Judge::for_batches();
             move |number, record: Record, desk: &mut Desk<Vec<Finding>>| {
-                let note = batch::whereabouts(number, &record);
-                let mut findings = match batch::bind(&mut rebinder, number, record, self.settings) {
+                let note = record.whereabouts(number, labels);
+                let mut findings = match record.bind(&mut rebinder, number, labels, self.settings) {
                     Err(failure) => vec![Finding::of_failure(file, "compile", failure)],
                     Ok(model) => {
                         if number == 1 {
                             desk.parcel
                                 .extend(check::warnings(file, model, self.denies_warnings));
                         }
-                        // A claim that replaces the param is the same for every record.
+                        // A claim that replaces the params is the same for every record.
                         let mut findings =
                             check::claims(file, model, &mut judge, &self.part, |claim| {
-                                number == 1 || !model.claim_replaces(claim, param)
+                                number == 1
+                                    || !sweeps
+                                        .iter()
+                                        .all(|(param, _)| model.claim_replaces(claim, param))
                             });
                         for report in findings.iter_mut().flat_map(|finding| &mut finding.reports) {
                             report.add_note(&note());

@@ -15,6 +15,7 @@ const SPECS: &[(&str, &str)] = bundle![
     "code-owners",
     "codeowners-file",
     "colouring",
+    "covering-array",
     "domination",
     "dominoes",
     "hitori",

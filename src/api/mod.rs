@@ -2,11 +2,13 @@
 
 mod batch;
 mod builder;
+mod cases;
 mod check;
 mod checked;
 mod checkpoint;
 mod error;
 mod examples;
+mod extreme;
 mod goals;
 mod model;
 mod number;
@@ -26,6 +28,7 @@ pub use checked::{CheckReport, Checked};
 pub use checkpoint::Checkpoint;
 pub use error::Error;
 pub use examples::Example;
+pub use extreme::Extreme;
 pub use goals::{Penalty, Score};
 pub use model::{Model, Size};
 pub use num_bigint::{BigInt, BigUint};

@@ -102,13 +102,24 @@ impl<'a> Printer<'a> {
 
     pub(super) fn layout(&self, model: Option<&Model>, several: bool) -> Layout {
         let named = model.filter(|_| self.format.is_table());
-        let columns = named.map(Model::var_names).unwrap_or_default();
+        let mut columns = named.map(report::fields::names).unwrap_or_default();
+        let has_fields = !columns.is_empty();
+        if !has_fields {
+            columns.extend(
+                named
+                    .into_iter()
+                    .flat_map(Model::var_names)
+                    .map(String::from),
+            );
+        }
         Layout {
             format: self.format,
             colour: self.colour,
             several,
             batch: false,
-            columns: columns.into_iter().map(String::from).collect(),
+            params: Vec::new(),
+            columns,
+            has_fields,
         }
     }
 

@@ -199,6 +199,11 @@ impl Spec {
         }
     }
 
+    /// The error for a flag that sweeps a param, if this is a plain matrix.
+    pub(super) fn require_params(&self, flag: &str) -> Result<(), Diagnostic> {
+        self.matrix.map_or(Ok(()), |_| Err(no_params(flag)))
+    }
+
     pub(super) fn parse(&self, inputs: &Inputs) -> Result<compile::Spec, Failure> {
         match &self.origin {
             _ if self.matrix.is_some() => Err(no_params("--each").into()),

@@ -81,9 +81,9 @@ pub struct QueryArgs {
     #[command(flatten)]
     pub spec: SpecArgs,
 
-    /// Run once for each record of FILE (`-` is stdin), as the value of the param NAME
-    #[arg(long, value_name = "NAME=FILE", value_parser = units::assignment, help_heading = "Input")]
-    pub each: Option<(String, String)>,
+    /// Run with the param NAME as each record of FILE (`-` is stdin) or each value of LIST (1..8)
+    #[arg(long, value_name = "NAME=FILE|LIST", value_parser = units::assignment, help_heading = "Input")]
+    pub each: Vec<(String, String)>,
 
     #[command(flatten)]
     pub search: SearchArgs,

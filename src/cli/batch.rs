@@ -1,4 +1,4 @@
-//! `--each`: one answer for each record of a file.
+//! `--each`: one answer for each record of a file, or each value of a list.
 
 use coverc::{Error, Printer, Spec, Wanted};
 use indicatif::HumanCount;
@@ -12,11 +12,13 @@ pub fn run(
     mut run: Run,
     spec: &Spec,
     args: &QueryArgs,
-    (param, path): &(String, String),
     wanted: Option<Wanted>,
 ) -> Result<Exit, Error> {
-    let records = files::input(path)?;
-    let batch = spec.each(param, records, &run.watch.compiling())?;
+    let mut params = Vec::new();
+    for (param, source) in &args.each {
+        params.push((param.as_str(), files::input(source)?));
+    }
+    let batch = spec.each_combination(params, &run.watch.compiling())?;
     run.compiled(batch.first())?;
     run.watch.show(Activity::Counting("records"));
     // Reports of progress read the clock, which tells on records that take microseconds.

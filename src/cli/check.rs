@@ -21,9 +21,9 @@ pub struct CheckArgs {
     deny_warnings: bool,
     #[command(flatten)]
     spec: SpecArgs,
-    /// Judge the claims for each record of FILE (`-` is stdin), as the value of the param NAME
-    #[arg(long, value_name = "NAME=FILE", value_parser = units::assignment, help_heading = "Input")]
-    each: Option<(String, String)>,
+    /// Judge the claims with the param NAME as each record of FILE (`-` is stdin) or value of LIST
+    #[arg(long, value_name = "NAME=FILE|LIST", value_parser = units::assignment, help_heading = "Input")]
+    each: Vec<(String, String)>,
     #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
@@ -82,18 +82,18 @@ impl CheckArgs {
                 specs.push(template.clone().with_path(files::input(path)?));
             }
         }
-        let check = Check::new(specs).deny_warnings(self.deny_warnings);
-        let Some((param, path)) = &self.each else {
-            return Ok(check);
-        };
-        let path = files::input(path)?;
-        // Several specs may have the param, and each needs all the records.
-        if files::is_stdin(&path)
-            && (self.paths.len() > 1 || self.paths[0].extension() != Some("cover".as_ref()))
-        {
-            files::keep_copy_of_stdin();
+        let mut check = Check::new(specs).deny_warnings(self.deny_warnings);
+        for (param, path) in &self.each {
+            let path = files::input(path)?;
+            // Several specs may have the param, and each needs all the records.
+            if files::is_stdin(&path)
+                && (self.paths.len() > 1 || self.paths[0].extension() != Some("cover".as_ref()))
+            {
+                files::keep_copy_of_stdin();
+            }
+            check = check.each(param, path);
         }
-        Ok(check.each(param, path))
+        Ok(check)
     }
 
     /// Shows a result as it comes, where people are watching.

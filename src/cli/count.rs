@@ -37,8 +37,8 @@ pub fn run(args: &CountArgs) -> Result<Exit, Error> {
         .as_deref()
         .map(CheckpointFile::new)
         .transpose()?;
-    if let Some(each) = &query.each {
-        return batch::run(run, &spec, query, each, None);
+    if !query.each.is_empty() {
+        return batch::run(run, &spec, query, None);
     }
     if let Some(part) = args.part.shard {
         return shards::count(run, &spec, query, part, checkpoint);

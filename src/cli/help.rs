@@ -20,6 +20,7 @@ Examples:
   coverc solve sudoku.cover -D puzzle=@today.txt
   coverc solve sudoku.cover --each puzzle=puzzles.txt --format line
   coverc solve queens.cover -D n=6 --all
+  coverc solve covering-array.cover --least rows=1..200 --timeout 10
   coverc solve pentominoes.cover --limit 12 -o sheet.svg
   coverc solve tests.cover --timeout 10 --format json
   coverc solve scp41.txt --from scp";
@@ -27,6 +28,7 @@ Examples:
 pub const COUNT: &str = "\
 Examples:
   coverc count queens.cover -D n=12
+  coverc count queens.cover --each n=1..8
   coverc count sudoku.cover --each puzzle=puzzles.txt
   coverc count queens.cover -D n=19 --checkpoint queens.checkpoint
   coverc count tiling.dlx --memory 8G --stats";

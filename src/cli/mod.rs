@@ -15,6 +15,7 @@ mod estimate;
 mod example;
 mod exit;
 mod explain;
+mod extreme;
 mod files;
 mod help;
 mod input;

@@ -9,7 +9,7 @@ use indicatif::HumanCount;
 
 use super::args::{QueryArgs, ShardArgs};
 use super::run::Run;
-use super::{Activity, Exit, Output, batch, files, shards, terminal, units};
+use super::{Activity, Exit, Output, batch, extreme, files, shards, terminal, units};
 
 type Visit<'a> = dyn FnMut(Solution) -> ControlFlow<()> + 'a;
 
@@ -27,6 +27,16 @@ pub struct SolveArgs {
     query: QueryArgs,
     #[command(flatten)]
     part: ShardArgs,
+
+    /// Solve for the least value in LIST (1..40) of the param NAME that has a solution
+    #[arg(long, value_name = "NAME=LIST", value_parser = units::assignment, help_heading = "Input")]
+    #[arg(conflicts_with_all = ["each", "limit", "all", "start", "proof", "shard"])]
+    least: Option<(String, String)>,
+
+    /// The same for the greatest
+    #[arg(long, value_name = "NAME=LIST", value_parser = units::assignment, help_heading = "Input")]
+    #[arg(conflicts_with_all = ["least", "each", "limit", "all", "start", "proof", "shard"])]
+    greatest: Option<(String, String)>,
 
     /// Search from a solution that was printed as JSON, CSV or a workbook; it need not fit any more
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
@@ -55,6 +65,12 @@ pub fn solve(args: &SolveArgs) -> Result<Exit, Error> {
     let run = Run::start(&query.limits, &query.output)?;
     let wanted = limit.map_or(Wanted::All, Wanted::First);
     let mut spec = query.spec()?;
+    if let Some(values) = &args.least {
+        return extreme::run(run, &spec, query, Spec::least, values);
+    }
+    if let Some(values) = &args.greatest {
+        return extreme::run(run, &spec, query, Spec::greatest, values);
+    }
     if let Some(path) = &args.start {
         spec = spec.start_file(files::input(path)?);
     }
@@ -77,8 +93,8 @@ pub fn sample(args: &SampleArgs) -> Result<Exit, Error> {
 
 fn answer(mut run: Run, spec: &Spec, args: &QueryArgs, wanted: Wanted) -> Result<Exit, Error> {
     let format = args.output.format();
-    if let Some(each) = &args.each {
-        return batch::run(run, spec, args, each, Some(wanted));
+    if !args.each.is_empty() {
+        return batch::run(run, spec, args, Some(wanted));
     }
     let compiled = run.compile(spec);
     let settings = run.settings(&args.search);

@@ -1,7 +1,7 @@
 //! Reads what a caller gives for a param, as the kind of its default says.
 
 use super::Argument;
-use super::build::State;
+use super::build::{Setting, State};
 use super::program::Action;
 use crate::data::{self, RecordKind};
 use crate::eval::{Evaluated, Node, Resolver};
@@ -145,7 +145,15 @@ impl State {
         let context = format!(
             "`{name}` is read as an expression, since its default is neither a string nor a grid"
         );
-        let noted = |error: Diagnostic| error.note(context.clone());
+        self.read_expression(param, file, &context)
+    }
+
+    /// It may use the names above the param. `context` is a note for any mistake in it.
+    pub fn read_expression(&mut self, param: usize, file: FileId, context: &str) -> Evaluated {
+        let name = &self.program.globals[param].name;
+        let text = self.machine.sources.file(file).text.clone();
+        let whole = Span::new(file, 0..text.len());
+        let noted = |error: Diagnostic| error.note(context);
         let expr = syntax::expression(file, &text).map_err(noted)?;
         let mut scope = self.program.scope.clone();
         scope
@@ -164,6 +172,16 @@ impl State {
             return Err(Diagnostic::error("open-value", message)
                 .label(whole, "this reads a value that does")
                 .help("give the value itself"));
+        }
+        let is_awaited = |setting: &Setting| matches!(setting, Setting::Awaited);
+        if self.settings.iter().any(is_awaited)
+            && needs.globals.iter().any(|&global| self.is_lost[global])
+        {
+            let message =
+                format!("what is given for `{name}` cannot depend on another param's values");
+            return Err(Diagnostic::error("swept-value", message)
+                .label(whole, "this reads a value that does")
+                .help("give the values themselves"));
         }
         self.machine
             .statement(&needs, |machine| machine.eval(&node))

@@ -42,7 +42,7 @@ pub struct State {
     /// For each statement, whether it must run before the model is right.
     pub is_stale: Vec<bool>,
     /// For each global, whether it has no sound value.
-    is_lost: Vec<bool>,
+    pub(super) is_lost: Vec<bool>,
 }
 
 #[derive(Clone, Debug)]

@@ -1,44 +1,119 @@
-//! Compiling one spec for many values of one param.
+//! Compiling one spec for many values of some params.
 
 use super::build::{Build, Setting};
 use super::spec::on_deep_stack;
-use super::{Failure, Inputs, Spec};
+use super::{Argument, Failure, Inputs, Spec};
+use crate::control::Control;
 use crate::data::RecordKind;
 use crate::model::Model;
-use crate::source::{FileId, SourceFile};
+use crate::source::{Diagnostic, FileId, SourceFile, Span, normalise};
+use crate::value::Value;
+
+/// What a param is given.
+#[derive(Clone, Debug)]
+pub enum Supply {
+    /// Read as the kind of its default says.
+    Record(SourceFile),
+    Value(Value),
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Swept {
+    global: usize,
+    kind: RecordKind,
+    /// Holds each record in turn.
+    file: FileId,
+}
 
 /// One for each thread, which binds inside `on_deep_stack`. A clone shares the matrix so far.
 #[derive(Clone, Debug)]
 pub struct Rebinder {
     build: Build,
-    param: usize,
-    pub kind: RecordKind,
-    /// Holds each record in turn.
-    file: FileId,
+    params: Vec<Swept>,
 }
 
 impl Rebinder {
-    /// Fails on any mistake that does not depend on the param.
-    pub fn new(spec: &Spec, inputs: &Inputs, name: &str) -> Result<Self, Failure> {
+    /// Fails on any mistake that does not depend on the params.
+    pub fn new(spec: &Spec, inputs: &Inputs, names: &[&str]) -> Result<Self, Failure> {
         on_deep_stack(|| {
             let mut build = Build::new(spec, inputs)?;
-            let param = spec.program.find_param(name);
-            if let Ok(param) = param {
-                build.with_state(|state, _| state.set(param, Setting::Awaited));
+            let globals = Vec::from_iter(names.iter().map(|name| spec.program.find_param(name)));
+            for &global in globals.iter().flatten() {
+                build.with_state(|state, _| state.set(global, Setting::Awaited));
             }
             build.update()?;
-            let param = param?;
-            let kind = build
-                .with_state(|state, _| state.kind_of(param))
-                .map_err(|error| build.fail(error))?;
-            let file = build.model.sources.add(SourceFile::new("", ""));
-            Ok(Self {
-                build,
-                param,
-                kind,
-                file,
-            })
+            let mut params = Vec::<Swept>::new();
+            for (global, name) in globals.into_iter().zip(names) {
+                let global = global?;
+                if params.iter().any(|earlier| earlier.global == global) {
+                    let message = format!("`{name}` is given values twice");
+                    let error = Diagnostic::error("duplicate-param", message);
+                    return Err(error.help("join the two in one list or one file").into());
+                }
+                params.push(Swept {
+                    global,
+                    kind: RecordKind::Expression,
+                    file: build.model.sources.add(SourceFile::new("", "")),
+                });
+            }
+            Ok(Self { build, params })
         })
+    }
+
+    /// Says what kind of records the param at this place takes.
+    pub fn prepare_for_records(&mut self, at: usize) -> Result<RecordKind, Failure> {
+        let param = &mut self.params[at];
+        let kind = on_deep_stack(|| {
+            self.build
+                .with_state(|state, _| state.kind_of(param.global))
+        });
+        param.kind = kind.map_err(|error| self.build.fail(error))?;
+        Ok(param.kind)
+    }
+
+    /// The values of a list expression that `flag` gives for the param at this place.
+    pub fn list(&mut self, at: usize, flag: &str, text: &str) -> Result<Vec<Value>, Failure> {
+        self.read_list(at, flag, text, "list")
+    }
+
+    /// The same in increasing order, each once.
+    pub fn sorted_list(
+        &mut self,
+        at: usize,
+        flag: &str,
+        text: &str,
+    ) -> Result<Vec<Value>, Failure> {
+        let mut values = self.read_list(at, flag, text, "sorted")?;
+        values.dedup();
+        Ok(values)
+    }
+
+    fn read_list(
+        &mut self,
+        at: usize,
+        flag: &str,
+        text: &str,
+        arrange: &str,
+    ) -> Result<Vec<Value>, Failure> {
+        let global = self.params[at].global;
+        let read = on_deep_stack(|| {
+            self.build.with_state(|state, _| {
+                let name = state.program.globals[global].name.clone();
+                let text = normalise(text);
+                let source = SourceFile::new(format!("{flag} {name}"), &*text);
+                let file = state.machine.sources.add(source);
+                let whole = Span::new(file, 0..text.len());
+                let help = format!("write a range or a list, as in `{flag} {name}=1..8` or `{flag} '{name}=[4, 6]'`");
+                let list = state.read_expression(global, file, &help)?;
+                if list.as_seq().is_none_or(|values| values.len() == 0) {
+                    let error = Diagnostic::error("no-values", format!("`{flag}` needs a list of values"));
+                    return Err(error.label(whole, format!("this is {}", list.brief())).help(help));
+                }
+                let list = state.machine.apply(arrange, list, whole)?;
+                Ok(list.as_seq().into_iter().flat_map(|values| values.iter()).collect())
+            })
+        });
+        read.map_err(|error| self.build.fail(error))
     }
 
     /// The names of all the options' loop variables, for when no record has shown which are plain.
@@ -60,16 +135,36 @@ impl Rebinder {
 
     /// Runs again only the statements whose values change. The matrix stays the same `Arc` unless
     /// an `item` or `option` statement is among them. A failure does no harm to later records.
-    pub fn bind(&mut self, record: SourceFile) -> Result<&Model, Failure> {
-        self.build.model.sources.replace(self.file, record);
-        let read = self.build.with_state(|state, _| {
-            state.machine.begin_compile();
-            let value = state.read_text(self.param, self.kind, self.file)?;
-            state.set(self.param, Setting::Set(value));
-            Ok(())
-        });
-        read.map_err(|error| self.build.fail(error))?;
+    pub fn bind(
+        &mut self,
+        supplies: impl IntoIterator<Item = Result<Supply, Diagnostic>>,
+    ) -> Result<&Model, Failure> {
+        for (param, supply) in self.params.iter().zip(supplies) {
+            let supply = supply?;
+            let read = self.build.with_state(|state, _| {
+                let setting = match supply {
+                    Supply::Value(value) => Setting::Unread(Argument::Value(value)),
+                    Supply::Record(record) => {
+                        state.machine.sources.replace(param.file, record);
+                        state.machine.begin_compile();
+                        Setting::Set(state.read_text(param.global, param.kind, param.file)?)
+                    }
+                };
+                state.set(param.global, setting);
+                Ok(())
+            });
+            read.map_err(|error| self.build.fail(error))?;
+        }
         self.build.update()?;
         Ok(&self.build.model)
+    }
+
+    /// A model of its own for one value of the only param, compiled under `control`.
+    pub fn model_for(&self, supply: Supply, control: Control) -> Result<Model, Failure> {
+        let mut copy = self.clone();
+        copy.build
+            .with_state(|state, _| state.machine.control = control);
+        copy.bind([Ok(supply)])?;
+        Ok(copy.build.model)
     }
 }

@@ -131,6 +131,11 @@ impl Control {
         self.host.now()
     }
 
+    /// `None` if there is no time limit.
+    pub fn time_left(&self) -> Option<Duration> {
+        Some(self.deadline?.saturating_sub(self.now()))
+    }
+
     /// A control for one step of this run: it stops when the run does, or once `time` has passed.
     pub fn within(&self, time: Duration) -> Self {
         let deadline = self.now().saturating_add(time);

@@ -6,6 +6,7 @@ mod found;
 mod outcome;
 pub mod proof;
 mod solve;
+pub mod sweep;
 
 pub use each::{Desk, Feed, each};
 pub use found::{Found, refereed};

@@ -31,7 +31,7 @@ impl Writer for Bare {
     fn write(&mut self, shown: &Shown, page: &mut Page) -> Result<(), Diagnostic> {
         let is_grid = shown.layout.format == Format::Grid;
         let out = &mut page.text;
-        if is_grid && (shown.record > 1 || shown.number > 1) {
+        if is_grid && (shown.case.record > 1 || shown.number > 1) {
             out.push_str(BETWEEN_GRIDS);
         }
         match (

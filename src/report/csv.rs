@@ -1,6 +1,4 @@
-//! `--format csv`: a row for each chosen option, with no cell that a spreadsheet would run.
-
-use std::fmt::Write;
+//! `--format csv`: a row for each chosen option or record, with no cell that a spreadsheet would run.
 
 use super::printer::{Page, Shown, Writer};
 use super::table::{self, Cell};
@@ -18,12 +16,13 @@ pub struct Csv {
 
 impl Writer for Csv {
     fn write(&mut self, shown: &Shown, page: &mut Page) -> Result<(), Diagnostic> {
-        let mut place = String::new();
-        if shown.layout.batch {
-            let _ = write!(place, "{},", shown.record);
-        }
-        if shown.layout.several {
-            let _ = write!(place, "{},", shown.number);
+        let place = String::from_iter(table::place(shown).iter().map(|own| cell(own) + ","));
+        if shown.layout.has_fields {
+            for cells in table::records(shown) {
+                page.text
+                    .extend([&place, &line(&cells)].map(String::as_str));
+            }
+            return Ok(());
         }
         for &option in shown.found.options.iter() {
             page.text.push_str(&place);

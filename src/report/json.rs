@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
+use super::fields;
 use super::goals::{Score, scores};
-use super::printer::{Layout, Page, Shown, Writer};
+use super::printer::{Case, Layout, Page, Shown, Writer};
 use super::words::Memo;
 use crate::compile::Penalty;
 use crate::control::Stop;
@@ -16,9 +17,18 @@ use crate::value::json::{array, number, string, value};
 
 const VERSION: u32 = 1;
 
-#[derive(Default)]
 pub struct Json {
     options: Memo,
+    has_fields: bool,
+}
+
+impl Json {
+    pub fn new(model: &Model) -> Self {
+        Self {
+            options: Memo::default(),
+            has_fields: !fields::names(model).is_empty(),
+        }
+    }
 }
 
 impl Writer for Json {
@@ -28,7 +38,7 @@ impl Writer for Json {
         if shown.number == 1 {
             open(
                 layout,
-                shown.record,
+                shown.case,
                 Some(shown.model),
                 &shown.found.verdict,
                 out,
@@ -49,31 +59,56 @@ impl Writer for Json {
         out.push_str(indent(layout, 2));
         out.push(']');
         if shown.model.has_rules() {
-            out.push_str(", \"penalties\": [");
-            for (at, own) in shown.found.penalties.iter().enumerate() {
-                out.push_str(if at > 0 { "," } else { "" });
-                out.push_str(indent(layout, 3));
-                out.push_str(&penalty(shown.model, own));
-            }
-            if !shown.found.penalties.is_empty() {
-                out.push_str(indent(layout, 2));
-            }
-            out.push(']');
+            let penalties = shown.found.penalties.iter();
+            list(
+                layout,
+                "penalties",
+                penalties.map(|own| penalty(shown.model, own)),
+                out,
+            );
+        }
+        if self.has_fields {
+            let records = fields::records(shown.model, &shown.found.options);
+            list(
+                layout,
+                "rows",
+                records.iter().map(|record| vars(record)),
+                out,
+            );
         }
         out.push('}');
         Ok(())
     }
 }
 
+/// A further field of a solution, with an element on each line.
+fn list(
+    layout: &Layout,
+    name: &str,
+    elements: impl ExactSizeIterator<Item = String>,
+    out: &mut String,
+) {
+    let _ = write!(out, ", \"{name}\": [");
+    let end = if elements.len() > 0 {
+        indent(layout, 2)
+    } else {
+        ""
+    };
+    for (at, element) in elements.enumerate() {
+        out.extend([if at > 0 { "," } else { "" }, indent(layout, 3), &element]);
+    }
+    out.extend([end, "]"]);
+}
+
 pub fn end(
     layout: &Layout,
-    record: u64,
+    case: &Case,
     model: Option<&Model>,
     outcome: &Outcome,
     out: &mut String,
 ) {
     if outcome.found == 0 {
-        open(layout, record, model, &outcome.verdict, out);
+        open(layout, case, model, &outcome.verdict, out);
         field(layout, "solutions", "[]", out);
     } else {
         out.push_str(indent(layout, 1));
@@ -82,30 +117,41 @@ pub fn end(
     close(layout, outcome.stop, out);
 }
 
-pub fn count(layout: &Layout, record: u64, model: Option<&Model>, tally: &Tally, out: &mut String) {
-    open(layout, record, model, &tally.verdict, out);
+pub fn count(layout: &Layout, case: &Case, model: Option<&Model>, tally: &Tally, out: &mut String) {
+    open(layout, case, model, &tally.verdict, out);
     if let Ok(count) = &tally.count {
         field(layout, "count", &format!("\"{count}\""), out);
     }
     close(layout, tally.count.as_ref().err().copied(), out);
 }
 
-pub fn error(layout: &Layout, record: u64, message: &str, out: &mut String) {
-    start(layout, record, "error", out);
+pub fn error(layout: &Layout, case: &Case, message: &str, out: &mut String) {
+    start(layout, case, "error", out);
     field(layout, "error", &string(message), out);
     close(layout, None, out);
 }
 
-fn start(layout: &Layout, record: u64, status: &str, out: &mut String) {
+fn start(layout: &Layout, case: &Case, status: &str, out: &mut String) {
     let _ = write!(out, "{{{}\"format\": {VERSION}", indent(layout, 1));
     if layout.batch {
-        field(layout, "record", &record.to_string(), out);
+        field(layout, "record", &case.record.to_string(), out);
+    }
+    if !case.values.is_empty() {
+        field(layout, "params", &vars(&layout.bindings(case)), out);
+    }
+    if !case.undecided.is_empty() {
+        field(
+            layout,
+            "undecided",
+            &array(case.undecided.iter().map(value)),
+            out,
+        );
     }
     field(layout, "status", &string(status), out);
 }
 
-fn open(layout: &Layout, record: u64, model: Option<&Model>, verdict: &Verdict, out: &mut String) {
-    start(layout, record, verdict.status.name(), out);
+fn open(layout: &Layout, case: &Case, model: Option<&Model>, verdict: &Verdict, out: &mut String) {
+    start(layout, case, verdict.status.name(), out);
     for (name, units) in [("cost", verdict.cost), ("bound", verdict.bound)] {
         if let (Some(model), Some(units)) = (model, units) {
             field(layout, name, &number(&model.cost(units)), out);

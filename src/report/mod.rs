@@ -2,6 +2,7 @@
 
 mod bare;
 mod csv;
+pub mod fields;
 mod goals;
 mod json;
 mod picture;
@@ -15,7 +16,7 @@ mod words;
 mod workbook;
 
 pub use goals::{gap, scores, standing};
-pub use printer::{Format, Layout, Page, Printer};
+pub use printer::{Case, Format, Layout, Page, Printer};
 pub use sizes::sizes;
 pub use text::marked_picture;
-pub use words::{amount, bindings, statement};
+pub use words::{amount, bindings, statement, undecided};

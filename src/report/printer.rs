@@ -11,13 +11,14 @@ use super::picture::{Drawing, write_sheet};
 use super::sheet::{self, Sheet};
 use super::table::{self, Cell};
 use super::text::{self, Text};
+use super::words::title;
 use super::workbook::{self, Workbook};
 use crate::compile::Failure;
 use crate::matrix::Matrix;
 use crate::model::Model;
 use crate::query::{Found, Outcome, Tally};
 use crate::source::Diagnostic;
-use crate::value::Number;
+use crate::value::{Number, Value};
 
 /// How results are written. [`Printer`](crate::Printer) has an example.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -60,11 +61,39 @@ pub struct Layout {
     pub several: bool,
     /// Whether there is an answer for each record of a file.
     pub batch: bool,
+    /// The params whose values each answer names.
+    pub params: Vec<String>,
     /// The loop variables that get a column in a table.
     pub columns: Vec<String>,
+    /// Whether the columns are fields instead, and the rows their records.
+    pub has_fields: bool,
+}
+
+/// What one answer is for.
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// Counts from 1.
+    pub record: u64,
+    /// Beside the layout's params, unless no value was found.
+    pub values: Vec<Value>,
+    /// Better values of the only param, which a limit has left open.
+    pub undecided: Vec<Value>,
+}
+
+impl Case {
+    pub const FIRST: Self = Self {
+        record: 1,
+        values: Vec::new(),
+        undecided: Vec::new(),
+    };
 }
 
 impl Layout {
+    /// Each param with its value in this case.
+    pub(super) fn bindings(&self, case: &Case) -> Vec<(String, Value)> {
+        (self.params.iter().cloned().zip(case.values.iter().cloned())).collect()
+    }
+
     /// Writes what comes before all solutions.
     pub fn start_solutions(&self, page: &mut Page) {
         if self.format.is_table() {
@@ -75,8 +104,7 @@ impl Layout {
     /// Writes what comes before all counts.
     pub fn start_counts(&self, page: &mut Page) {
         if self.format.is_table() {
-            let headings = self.batch.then_some("record").into_iter().chain(["count"]);
-            self.add_row(headings.map(Cell::text).collect(), page);
+            self.add_row(table::count_headings(self), page);
         }
     }
 
@@ -119,12 +147,12 @@ impl Page {
     }
 }
 
-/// One solution and its place in the output. Records and solutions count from 1.
+/// One solution and its place in the output. Solutions count from 1.
 pub(super) struct Shown<'a> {
     pub layout: &'a Layout,
     pub model: &'a Model,
     pub found: &'a Found<'a>,
-    pub record: u64,
+    pub case: &'a Case,
     pub number: u64,
 }
 
@@ -136,7 +164,7 @@ pub(super) trait Writer {
 pub struct Printer {
     layout: Layout,
     writer: Option<(Arc<Matrix>, Box<dyn Writer>)>,
-    record: u64,
+    case: Case,
     shown: u64,
 }
 
@@ -145,14 +173,14 @@ impl Printer {
         Self {
             layout,
             writer: None,
-            record: 1,
+            case: Case::FIRST,
             shown: 0,
         }
     }
 
     /// Starts the answer to a record.
-    pub fn turn_to(&mut self, record: u64) {
-        self.record = record;
+    pub fn turn_to(&mut self, case: Case) {
+        self.case = case;
         self.shown = 0;
     }
 
@@ -168,7 +196,7 @@ impl Printer {
         let (_, writer) = self.writer.get_or_insert_with(|| {
             let writer: Box<dyn Writer> = match self.layout.format {
                 Format::Text => Box::new(Text::new(model)),
-                Format::Json => Box::new(Json::default()),
+                Format::Json => Box::new(Json::new(model)),
                 Format::Csv => Box::new(Csv::default()),
                 Format::Xlsx => Box::new(Workbook),
                 Format::Grid | Format::Line => Box::new(Bare::default()),
@@ -181,7 +209,7 @@ impl Printer {
             layout: &self.layout,
             model,
             found,
-            record: self.record,
+            case: &self.case,
             number: self.shown,
         };
         let written = writer.write(&shown, page);
@@ -191,10 +219,12 @@ impl Printer {
     /// Ends an answer, after its solutions if it has any. A run stopped early has no model.
     pub fn end(&self, model: Option<&Model>, outcome: &Outcome, page: &mut Page) {
         let layout = &self.layout;
-        let record = self.record;
+        let case = &self.case;
         match layout.format {
-            Format::Json => json::end(layout, record, model, outcome, &mut page.text),
-            Format::Text if outcome.found > 0 => text::end(layout, model, outcome, &mut page.text),
+            Format::Json => json::end(layout, case, model, outcome, &mut page.text),
+            Format::Text if outcome.found > 0 => {
+                text::end(layout, case, model, outcome, &mut page.text)
+            }
             _ if outcome.found > 0 => {}
             _ if outcome.stop.is_some() && !layout.batch => {}
             _ if outcome.stop.is_some() => self.in_place_of_answer("unknown", page),
@@ -206,7 +236,7 @@ impl Printer {
     /// Stands in for the answer to a bad record, so that answers and records stay in step.
     pub fn error(&self, message: &str, page: &mut Page) {
         match self.layout.format {
-            Format::Json => json::error(&self.layout, self.record, message, &mut page.text),
+            Format::Json => json::error(&self.layout, &self.case, message, &mut page.text),
             _ => self.in_place_of_answer("error", page),
         }
     }
@@ -214,7 +244,7 @@ impl Printer {
     pub fn count(&self, model: Option<&Model>, tally: &Tally, page: &mut Page) {
         match (self.layout.format, &tally.count) {
             (Format::Json, _) => {
-                json::count(&self.layout, self.record, model, tally, &mut page.text)
+                json::count(&self.layout, &self.case, model, tally, &mut page.text)
             }
             (_, Ok(count)) => {
                 let count = Number::from(BigInt::from(count.clone()));
@@ -234,19 +264,26 @@ impl Printer {
     }
 
     fn count_line(&self, count: Cell, page: &mut Page) {
-        let has_record = self.layout.format.is_table() && self.layout.batch;
-        let record = has_record.then(|| Cell::ordinal(self.record));
-        let cells = record.into_iter().chain([count]);
-        self.layout.add_row(cells.collect(), page);
+        let layout = &self.layout;
+        let mut cells = Vec::new();
+        if layout.format.is_table() {
+            cells = table::case(layout, &self.case);
+        } else if layout.format == Format::Text && !layout.params.is_empty() {
+            page.text += &(title(layout, &self.case) + ": ");
+        }
+        cells.push(count);
+        layout.add_row(cells, page);
     }
 
     fn in_place_of_answer(&self, words: &str, page: &mut Page) {
         let layout = &self.layout;
-        let record = self.record;
+        let case = &self.case;
         match layout.format {
-            Format::Text => text::in_place(layout, record, words, &mut page.text),
-            Format::Grid | Format::Line => bare::in_place(layout, record, words, &mut page.text),
-            Format::Svg if layout.batch => sheet::in_place(record, words, page),
+            Format::Text => text::in_place(layout, case, words, &mut page.text),
+            Format::Grid | Format::Line => {
+                bare::in_place(layout, case.record, words, &mut page.text)
+            }
+            Format::Svg if layout.batch => sheet::in_place(layout, case, words, page),
             Format::Svg | Format::Csv | Format::Xlsx | Format::Json => {}
         }
     }

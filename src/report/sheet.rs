@@ -2,9 +2,9 @@
 
 use super::goals::{penalty_rows, standing};
 use super::picture::{Drawing, Painter};
-use super::printer::{Page, Shown, Writer};
+use super::printer::{Case, Layout, Page, Shown, Writer};
 use super::text::List;
-use super::words::caption;
+use super::words::{caption, title};
 use crate::model::Model;
 use crate::source::{Diagnostic, grouped};
 
@@ -40,8 +40,8 @@ impl Writer for Sheet {
             }
             Some(canvas) => canvas.drawing(),
         };
-        if shown.layout.batch || shown.layout.several {
-            drawing = Drawing::of_caption(&caption(shown)).above(&drawing);
+        if let Some(caption) = caption(shown) {
+            drawing = Drawing::of_caption(&caption).above(&drawing);
         }
         let penalties = penalty_rows(model, &found.penalties).into_iter();
         let penalties = penalties.map(|(amount, what)| format!("{amount} for {what}"));
@@ -55,9 +55,11 @@ impl Writer for Sheet {
     }
 }
 
-pub fn in_place(record: u64, words: &str, page: &mut Page) {
-    page.drawings
-        .push(Drawing::of_caption(&format!("record {record}: {words}")));
+pub fn in_place(layout: &Layout, case: &Case, words: &str, page: &mut Page) {
+    page.drawings.push(Drawing::of_caption(&format!(
+        "{}: {words}",
+        title(layout, case)
+    )));
 }
 
 pub fn check_room(page: &Page) -> Result<(), Diagnostic> {

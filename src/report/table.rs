@@ -1,6 +1,7 @@
-//! The cells of a table with a row for each chosen option, for CSV and for workbooks.
+//! The cells of a table with a row for each chosen option or record, for CSV and for workbooks.
 
-use super::printer::{Layout, Shown};
+use super::fields;
+use super::printer::{Case, Layout, Shown};
 use super::words::short_label;
 use crate::matrix::OptionId;
 use crate::source::printable;
@@ -31,25 +32,61 @@ impl Cell {
     }
 }
 
+/// The name, made to differ from those that are taken.
+fn giving_way(name: &str, taken: &[&[String]]) -> Cell {
+    let mut name = name.to_owned();
+    while taken.iter().any(|names| names.contains(&name)) {
+        name.push('_');
+    }
+    Cell::Text(name)
+}
+
+/// A loop variable keeps its name. A param gives way to it, and a fixed column to both.
 pub fn headings(layout: &Layout) -> Vec<Cell> {
-    // A loop variable keeps its name, and the fixed column gives way.
-    let fixed = |name: &str| {
-        let mut name = name.to_owned();
-        while layout.columns.contains(&name) {
-            name.push('_');
-        }
-        Cell::Text(name)
-    };
+    let fixed = |name| giving_way(name, &[&layout.columns, &layout.params]);
     let mut cells = Vec::new();
     cells.extend(layout.batch.then(|| fixed("record")));
+    cells.extend(
+        layout
+            .params
+            .iter()
+            .map(|name| giving_way(name, &[&layout.columns])),
+    );
     cells.extend(layout.several.then(|| fixed("solution")));
-    cells.push(fixed("option"));
+    cells.extend((!layout.has_fields).then(|| fixed("option")));
     cells.extend(layout.columns.iter().map(|name| Cell::text(name)));
-    cells.push(fixed("cost"));
+    cells.extend((!layout.has_fields).then(|| fixed("cost")));
     cells
 }
 
-/// An option's own cells, which follow the numbers of its record and its solution.
+pub fn count_headings(layout: &Layout) -> Vec<Cell> {
+    let fixed = |name| giving_way(name, &[&layout.params]);
+    let record = layout.batch.then(|| fixed("record"));
+    let params = layout.params.iter().map(|name| Cell::text(name));
+    record
+        .into_iter()
+        .chain(params)
+        .chain([fixed("count")])
+        .collect()
+}
+
+/// The cells that say what an answer is for.
+pub fn case(layout: &Layout, case: &Case) -> Vec<Cell> {
+    let record = layout.batch.then(|| Cell::ordinal(case.record));
+    record
+        .into_iter()
+        .chain(case.values.iter().map(Cell::of))
+        .collect()
+}
+
+/// The cells that start each row of a solution.
+pub fn place(shown: &Shown) -> Vec<Cell> {
+    let mut cells = case(shown.layout, shown.case);
+    cells.extend(shown.layout.several.then(|| Cell::ordinal(shown.number)));
+    cells
+}
+
+/// An option's own cells, which follow those of its `place`.
 pub fn row(shown: &Shown, option: OptionId) -> Vec<Cell> {
     let model = shown.model;
     let vars = model.option_vars(option);
@@ -61,6 +98,17 @@ pub fn row(shown: &Shown, option: OptionId) -> Vec<Cell> {
     cells.extend(shown.layout.columns.iter().map(var));
     cells.push(Cell::Number(model.option_cost(option)));
     cells
+}
+
+/// The same for each record, in a table of fields.
+pub fn records(shown: &Shown) -> Vec<Vec<Cell>> {
+    let row = |record: fields::Record| {
+        let field = |column: &String| record.iter().find(|(name, _)| name == column);
+        let fields = shown.layout.columns.iter().map(field);
+        Vec::from_iter(fields.map(|field| field.map_or(Cell::Empty, |(_, value)| Cell::of(value))))
+    };
+    let records = fields::records(shown.model, &shown.found.options);
+    records.into_iter().map(row).collect()
 }
 
 /// The text with every control character but the line break written as an escape.

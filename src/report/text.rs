@@ -8,8 +8,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::goals::{penalty_rows, standing};
 use super::picture::Painter;
-use super::printer::{Layout, Page, Shown, Writer};
-use super::words::{Memo, amount, caption, label};
+use super::printer::{Case, Layout, Page, Shown, Writer};
+use super::words::{Memo, amount, caption, label, title, undecided};
 use crate::model::Model;
 use crate::query::{Outcome, Status};
 use crate::source::{Diagnostic, plural, printable};
@@ -37,11 +37,11 @@ impl Writer for Text {
     fn write(&mut self, shown: &Shown, page: &mut Page) -> Result<(), Diagnostic> {
         let layout = shown.layout;
         let out = &mut page.text;
-        if shown.record > 1 || shown.number > 1 {
+        if shown.case.record > 1 || shown.number > 1 {
             out.push('\n');
         }
-        if layout.batch || layout.several {
-            write_line(layout, &caption(shown), Style::new().bold(), out);
+        if let Some(caption) = caption(shown) {
+            write_line(layout, &caption, Style::new().bold(), out);
         }
         let Shown { model, found, .. } = shown;
         match self
@@ -137,19 +137,28 @@ impl List {
 }
 
 /// Sums up an answer that has solutions.
-pub fn end(layout: &Layout, model: Option<&Model>, outcome: &Outcome, out: &mut String) {
+pub fn end(
+    layout: &Layout,
+    case: &Case,
+    model: Option<&Model>,
+    outcome: &Outcome,
+    out: &mut String,
+) {
     let standing = model.and_then(|model| standing(model, &outcome.verdict));
     let count = layout.several.then(|| match outcome.stop {
         Some(_) => format!("stopped after {}", plural(outcome.found, "solution")),
         None => plural(outcome.found, "solution"),
     });
-    let has_lines = standing.as_ref().is_some_and(|text| text.contains('\n'));
+    let undecided = (layout.params.first()).and_then(|param| undecided(param, &case.undecided));
+    let has_lines =
+        undecided.is_some() || standing.as_ref().is_some_and(|text| text.contains('\n'));
     let separator = if has_lines { "\n" } else { ", " };
-    let parts: Vec<_> = count.into_iter().chain(standing).collect();
+    let parts: Vec<_> = count.into_iter().chain(standing).chain(undecided).collect();
     if parts.is_empty() {
         return;
     }
-    let is_settled = outcome.stop.is_none() || outcome.verdict.status == Status::Optimal;
+    let is_settled = outcome.stop.is_none()
+        || outcome.verdict.status == Status::Optimal && case.undecided.is_empty();
     let colour = if is_settled {
         AnsiColor::Green
     } else {
@@ -166,17 +175,12 @@ pub fn end(layout: &Layout, model: Option<&Model>, outcome: &Outcome, out: &mut 
     );
 }
 
-pub fn in_place(layout: &Layout, record: u64, words: &str, out: &mut String) {
-    if record > 1 {
+pub fn in_place(layout: &Layout, case: &Case, words: &str, out: &mut String) {
+    if case.record > 1 {
         out.push('\n');
     }
     if layout.batch {
-        write_line(
-            layout,
-            &format!("record {record}"),
-            Style::new().bold(),
-            out,
-        );
+        write_line(layout, &title(layout, case), Style::new().bold(), out);
     }
     write_line(layout, words, AnsiColor::Red.on_default().bold(), out);
 }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use super::printer::Shown;
+use super::printer::{Case, Layout, Shown};
 use crate::matrix::{Entry, OptionId};
 use crate::model::Model;
 use crate::source::{Span, printable};
@@ -69,15 +69,39 @@ fn entry(model: &Model, entry: Entry) -> String {
     text
 }
 
-/// Such as "record 2, solution 5". Empty for a lone solution.
-pub fn caption(shown: &Shown) -> String {
-    let Shown { record, number, .. } = shown;
-    match (shown.layout.batch, shown.layout.several) {
-        (true, true) => format!("record {record}, solution {number}"),
-        (true, false) => format!("record {record}"),
-        (false, true) => format!("solution {number}"),
-        (false, false) => String::new(),
+/// Such as "record 2" or "n = 8".
+pub fn title(layout: &Layout, case: &Case) -> String {
+    match layout.params.is_empty() {
+        true => format!("record {}", case.record),
+        false => bindings(&layout.bindings(case)),
     }
+}
+
+/// Such as "record 2, solution 5". `None` for a lone solution.
+pub fn caption(shown: &Shown) -> Option<String> {
+    let layout = shown.layout;
+    let title = (layout.batch || !layout.params.is_empty()).then(|| title(layout, shown.case));
+    let number = layout.several.then(|| format!("solution {}", shown.number));
+    title
+        .into_iter()
+        .chain(number)
+        .reduce(|title, number| format!("{title}, {number}"))
+}
+
+/// Such as "undecided: rows = 9, 12..15". `None` if there are no values.
+pub fn undecided(param: &str, values: &[Value]) -> Option<String> {
+    let are_next = |a: &Value, b: &Value| {
+        (a.as_int().zip(b.as_int())).is_some_and(|(a, b)| a.abs_diff(b) == 1)
+    };
+    let runs = values.chunk_by(are_next).map(|run| match run {
+        [first, .., last] if first.as_int() < last.as_int() => {
+            format!("{}..{}", first.brief(), last.brief())
+        }
+        [first, .., last] => format!("{}..{}", last.brief(), first.brief()),
+        _ => run[0].brief(),
+    });
+    let runs = Vec::from_iter(runs).join(", ");
+    (!values.is_empty()).then(|| printable(&format!("undecided: {param} = {runs}")).into())
 }
 
 /// A number for people. A fraction that no decimal can write gets its first digits beside it.

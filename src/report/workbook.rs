@@ -30,12 +30,14 @@ pub struct Workbook;
 
 impl Writer for Workbook {
     fn write(&mut self, shown: &Shown, page: &mut Page) -> Result<(), Diagnostic> {
-        for &option in shown.found.options.iter() {
-            let mut cells = Vec::new();
-            cells.extend(shown.layout.batch.then(|| Cell::ordinal(shown.record)));
-            cells.extend(shown.layout.several.then(|| Cell::ordinal(shown.number)));
-            cells.extend(table::row(shown, option));
-            page.rows.push(cells);
+        let options = shown.found.options.iter();
+        let rows = match shown.layout.has_fields {
+            true => table::records(shown),
+            false => options.map(|&option| table::row(shown, option)).collect(),
+        };
+        for row in rows {
+            page.rows
+                .push(table::place(shown).into_iter().chain(row).collect());
         }
         check_room(page)
     }

@@ -134,6 +134,8 @@ pub enum Style {
     Shade,
     /// Through the centres of its positions, in order.
     Line,
+    /// As a plain one, and also a field of the record that its row makes.
+    Field,
 }
 
 #[derive(Debug)]

@@ -170,6 +170,7 @@ impl<'a> Reader<'a> {
             None => Style::Plain,
             Some(Rule::kw_note) => Style::Note,
             Some(Rule::kw_shade) => Style::Shade,
+            Some(Rule::kw_field) => Style::Field,
             Some(_) => Style::Line,
         };
         Ok(Mark {

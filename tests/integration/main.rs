@@ -23,4 +23,5 @@ mod proofs;
 mod rule_results;
 mod rules;
 mod run;
+mod sweeps;
 mod tables;

@@ -51,7 +51,9 @@ impl Overlay {
                 label,
                 cells: vec![at],
             }),
-            (Style::Plain, _) => debug_assert!(false, "a plain mark is a cell's content"),
+            (Style::Plain | Style::Field, _) => {
+                debug_assert!(false, "a plain mark is a cell's content")
+            }
         }
     }
 

@@ -112,7 +112,7 @@ impl Board {
             let at = stroke.at as usize;
             self.canvas.enclose(at, stroke.region);
             match stroke.style {
-                Style::Plain => self.canvas.write(at, stroke.label),
+                Style::Plain | Style::Field => self.canvas.write(at, stroke.label),
                 style => (self.canvas.overlay).add(style, at, stroke.label, stroke.is_first),
             }
         }

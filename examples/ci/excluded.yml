@@ -1,0 +1,6 @@
+- {os: "ubuntu22", browser: "safari"}
+- {os: "ubuntu24", browser: "safari"}
+- {os: "windows", browser: "safari"}
+- {arch: "arm64", db: "mssql"}
+- {auth: "saml", tls: "off"}
+- {os: "windows", cache: "memcached"}
