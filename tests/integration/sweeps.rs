@@ -133,3 +133,12 @@ fn the_guides_array_has_a_row_for_each_job() {
     assert_eq!(csv.lines().next(), Some("os,browser,arch,debug"));
     assert_eq!(csv.lines().count(), 1 + 9);
 }
+
+#[test]
+fn too_few_rows_are_ruled_out_by_counting() {
+    let command = r#"explain -Daxes={"a":1..5,"b":1..4,"c":1..3} -Drows=19 --timeout 100"#;
+    let reason = bundled("covering-array", command).exits(1);
+    let words = reason.stdout + &reason.stderr;
+    assert!(words.contains("20 rules cannot all hold"), "{words}");
+    assert!(words.contains("19 such choices"), "{words}");
+}

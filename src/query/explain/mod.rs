@@ -9,6 +9,7 @@ mod counting;
 mod direct;
 mod fix;
 mod phrases;
+mod pigeonhole;
 mod rotation;
 mod rules;
 mod settled;
@@ -87,6 +88,9 @@ fn reason(
         return starved;
     }
     let settings = &briefly(settings, budget);
+    if let Some(crowded) = pigeonhole::find(model, settings) {
+        return crowded;
+    }
     let counting = &briefly(settings, budget / 3);
     let count = settled.and_then(|settled| counting::find(model, settled, counting));
     let told = match count

@@ -8,20 +8,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 /// A first search gets this share of all the time, or so many times what compiling took.
-const FIRST_SHARE: f64 = 0.004;
+const FIRST_SHARE: f64 = 0.002;
 const SEARCH_PER_COMPILE: f64 = 2.0;
 /// Each later one gets so many times as long as the last.
 const GROWTH: f64 = 3.0;
-/// Places are galloped over while compiling takes less than this share of all the time.
-const CHEAP: f64 = 0.01;
+/// Places are galloped over while compiling has grown by less than this share of all the time.
+const CHEAP: f64 = 0.03;
 const GALLOP: usize = 3;
 /// An easy value takes about so many times what compiling it does.
-const WHOLE_PER_COMPILE: f64 = 1.7;
+const WHOLE_PER_COMPILE: f64 = 1.6;
 /// Compiling is given up after so many times what was foreseen, and this share of the time left.
 const SURPRISE: f64 = 3.0;
 const COMPILE_SHARE: f64 = 0.2;
 /// A value's claim on the time falls with this power of its distance from the best so far.
 const FALL: f64 = 1.5;
+/// The same before its first try, which may find it easy.
+const FALL_UNTRIED: f64 = 0.8;
 
 /// In seconds.
 #[derive(Clone, Copy)]
@@ -93,13 +95,13 @@ impl Schedule {
         if high < self.count {
             return Some(low.midpoint(high));
         }
-        // The last try that the time allows is best spent on the furthest value within reach.
-        let reach = left / (WHOLE_PER_COMPILE * own.compile) * (low + 1) as f64;
-        let middle = low.midpoint(high.min(reach as usize));
-        let next = match own.compile < CHEAP * time {
+        // Models are taken to grow evenly from the first, and none is tried that would take too long.
+        let (&first, base) = self.tried.first_key_value()?;
+        let growth = own.compile - base.compile;
+        let steps = (left / WHOLE_PER_COMPILE - base.compile) / growth * (low - first) as f64;
+        let next = match growth < CHEAP * time {
             true => GALLOP * (low + 1),
-            false if reach < high as f64 && reach < (4 * low) as f64 => reach as usize,
-            false => middle,
+            false => low.midpoint(high).min(first.saturating_add(steps as usize)),
         };
         Some(next.clamp(low + 1, high - 1))
     }
@@ -114,9 +116,11 @@ impl Schedule {
             .take(self.tried.len() + 1)
             .enumerate()
         {
-            let tried = self.tried.get(&place);
-            let cost = tried.map_or_else(|| untried(place), |own| own.next_cost());
-            let price = cost * ((nearer + 1) as f64).powf(FALL);
+            let distance = (nearer + 1) as f64;
+            let price = match self.tried.get(&place) {
+                Some(tried) => tried.next_cost() * distance.powf(FALL),
+                None => untried(place) * distance.powf(FALL_UNTRIED),
+            };
             if price < cheapest.0 {
                 cheapest = (price, place);
             }
