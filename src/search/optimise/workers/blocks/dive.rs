@@ -13,18 +13,13 @@ use super::plan::Plan;
 use crate::control::Budget;
 
 /// Each step fixes this share of the labels in doubt.
-const SHARE_FIXED: f64 = 0.05;
+const SHARE_FIXED: f64 = 0.07;
 /// Added to each usage at random, so that dives differ.
 const NOISE: f64 = 0.1;
 /// A label is in doubt if its usage is further than this from 0 and from 1.
 const DOUBT: f64 = 0.02;
-/// Between steps, rounds go on until the value is within so many stakes of the bound.
-const SETTLED: f64 = 0.1;
-const FEWEST_ROUNDS: usize = 2;
-const MOST_ROUNDS: usize = 12;
-/// A step that raises the bound by so many stakes is taken back, and a smaller one is tried.
-const JUMP: f64 = 0.05;
-const MOST_RETREATS: usize = 6;
+const FIRST_ROUNDS: usize = 10;
+const ROUNDS_PER_STEP: usize = 4;
 const WORK_PER_LABEL: usize = 3;
 
 /// Which part of a plan is free.
@@ -47,9 +42,7 @@ pub enum Progress {
 
 pub struct Dive {
     master: Master,
-    /// As it was before the last step.
-    before: Option<Master>,
-    retreats: usize,
+    is_fresh: bool,
 }
 
 impl Dive {
@@ -58,8 +51,7 @@ impl Dive {
         master.ease(model);
         Self {
             master,
-            before: None,
-            retreats: 0,
+            is_fresh: true,
         }
     }
 
@@ -122,15 +114,6 @@ impl Dive {
         budget: &mut Budget,
     ) -> Progress {
         self.settle(model, cutoff, budget);
-        let mut share = SHARE_FIXED;
-        if let Some(before) = self.before.take()
-            && self.retreats < MOST_RETREATS
-            && self.master.bound - before.bound > JUMP * model.stake
-        {
-            self.master = before;
-            self.retreats += 1;
-            share = 0.0;
-        }
         if self.master.bound > cutoff {
             return Progress::CutOff;
         }
@@ -143,9 +126,8 @@ impl Dive {
             .iter_mut()
             .for_each(|it| it.usage += noise * rng.f64());
         doubts.sort_by(|a, b| b.usage.total_cmp(&a.usage));
-        doubts.truncate(1 + (share * doubts.len() as f64) as usize);
+        doubts.truncate(1 + (SHARE_FIXED * doubts.len() as f64) as usize);
         doubts.sort_by_key(|doubt| doubt.block);
-        self.before = Some(self.master.clone());
         for doubts in doubts.chunk_by(|a, b| a.block == b.block) {
             self.fix(model, doubts, budget);
         }
@@ -153,11 +135,13 @@ impl Dive {
     }
 
     fn settle(&mut self, model: &Model, cutoff: f64, budget: &mut Budget) {
-        for round in 1..=MOST_ROUNDS {
+        let rounds = match std::mem::take(&mut self.is_fresh) {
+            true => FIRST_ROUNDS,
+            false => ROUNDS_PER_STEP,
+        };
+        for _ in 0..rounds {
             self.master.round(model, budget);
-            let is_settled = round >= FEWEST_ROUNDS
-                && self.master.value - self.master.bound < SETTLED * model.stake;
-            if is_settled || self.master.bound > cutoff || budget.control.check().is_err() {
+            if self.master.bound > cutoff || budget.control.check().is_err() {
                 break;
             }
         }
@@ -181,16 +165,19 @@ impl Dive {
 }
 
 /// A label that some of a block's paths take, and some do not.
-pub struct Doubt {
-    pub block: usize,
-    pub label: Label,
-    pub usage: f64,
+struct Doubt {
+    block: usize,
+    label: Label,
+    usage: f64,
 }
 
-/// Those of the blocks that are not loose, or if there are none, the others.
-pub fn doubts(model: &Model, master: &Master, budget: &mut Budget) -> Vec<Doubt> {
+/// Loose blocks have none. They are settled once the others are, since fixing a helper early
+/// would tie every block to it.
+fn doubts(model: &Model, master: &Master, budget: &mut Budget) -> Vec<Doubt> {
     let mut doubts = Vec::new();
-    for block in (0..model.blocks.len()).filter(|&it| master.mixtures[it].len() > 1) {
+    let is_open =
+        |&block: &usize| !model.blocks[block].is_loose && master.mixtures[block].len() > 1;
+    for block in (0..model.blocks.len()).filter(is_open) {
         let usage = master.usage(model, block);
         budget.charge(WORK_PER_LABEL * usage.len());
         let labels = (0..).zip(usage);
@@ -200,10 +187,6 @@ pub fn doubts(model: &Model, master: &Master, budget: &mut Budget) -> Vec<Doubt>
             label,
             usage,
         }));
-    }
-    let is_firm = |doubt: &Doubt| !model.blocks[doubt.block].is_loose;
-    if doubts.iter().any(is_firm) {
-        doubts.retain(is_firm);
     }
     doubts
 }

@@ -11,6 +11,7 @@ use super::model::{Model, Path};
 use crate::control::Budget;
 
 const SWEEPS: usize = 10;
+const MOST_IDLE_PATHS: usize = 3;
 /// After each sweep a centre moves this far towards its price.
 const DRIFT: f64 = 0.3;
 /// Stiffness is in stakes. It eases each round, but grows while new paths gain little of the gap.
@@ -105,8 +106,8 @@ impl Master {
         for (path, weight) in &mixture {
             path.add_to(&mut self.activities, -weight);
         }
-        mixture.retain(|(path, weight)| *weight > 0.0 && self.diagrams[block].has(&path.labels));
-        if mixture.is_empty() {
+        mixture.retain(|(path, _)| self.diagrams[block].has(&path.labels));
+        if mixture.iter().all(|it| it.1 == 0.0) {
             let (labels, _) = self.shortest(model, block, budget);
             mixture.push((model.blocks[block].path(labels), 1.0));
         }
@@ -160,8 +161,21 @@ impl Master {
         for _ in 0..SWEEPS {
             self.sweep(model, budget);
         }
-        (self.mixtures.iter_mut()).for_each(|mixture| mixture.retain(|it| it.1 > 0.0));
+        (0..model.blocks.len()).for_each(|block| self.retire(block));
         self.value = self.cost(model);
+    }
+
+    /// Drops the dearest paths that have no weight. The cheapest may well be wanted again.
+    fn retire(&mut self, block: usize) {
+        let mixture = &mut self.mixtures[block];
+        let idle = mixture.iter().filter(|it| it.1 == 0.0).count();
+        for _ in MOST_IDLE_PATHS..idle {
+            let paths = mixture.iter().enumerate().filter(|(_, it)| it.1 == 0.0);
+            let costs = paths.map(|(place, it)| (place, it.0.reduced_cost(&self.prices)));
+            if let Some((dearest, _)) = costs.max_by(|a, b| a.1.total_cmp(&b.1)) {
+                mixture.remove(dearest);
+            }
+        }
     }
 
     fn add_shortest(&mut self, model: &Model, block: usize, budget: &mut Budget) -> f64 {
@@ -221,7 +235,7 @@ impl Master {
         let mut dearest = (0, f64::NEG_INFINITY);
         for (place, (path, weight)) in mixture.iter().enumerate() {
             let cost = path.reduced_cost(&self.prices);
-            budget.charge(path.entries.len() + WORK_PER_LINK);
+            budget.charge(2 * path.entries.len() + WORK_PER_LINK);
             if cost < cheapest.1 {
                 cheapest = (place, cost);
             }

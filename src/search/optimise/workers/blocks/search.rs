@@ -16,7 +16,7 @@ use crate::search::solutions::Cover;
 
 /// The root has this many rounds at a time, and so many before the first dive unless it settles.
 const ROUNDS_AT_A_TIME: usize = 10;
-const FIRST_ROUNDS: usize = 80;
+const FIRST_ROUNDS: usize = 60;
 /// Later it gets this share of the work, while its bound may still rise.
 const SHARE_OF_ROOT: f64 = 0.25;
 /// The root has settled once its value is this close to its bound, in stakes.
@@ -24,16 +24,15 @@ const SETTLED: f64 = 1e-4;
 /// The diagrams are pruned again once the gap has shrunk by this factor.
 const GAP_TO_PRUNE: f64 = 0.7;
 const FREEDOMS: [Freedom; 3] = [Freedom::Blocks, Freedom::Window, Freedom::Doubts];
-/// How much of a plan is free. It grows when the bound shows at once that there is nothing to gain,
-/// and shrinks when a dive loses its way.
+/// How much of a plan is free. It grows when a dive lands, and shrinks when one is cut off.
 const FIRST_SHARE: f64 = 0.3;
 const SHARES: std::ops::Range<f64> = 0.02..0.8;
 const GROWTH: f64 = 1.05;
 /// One dive in so many starts from the root.
-const DIVES_PER_FRESH: usize = 12;
+const DIVES_PER_FRESH: usize = 30;
 
 pub struct Search {
-    pub model: Model,
+    model: Model,
     root: Master,
     rounds: usize,
     root_work: Work,
@@ -113,6 +112,10 @@ impl Search {
         (self.best).map_or(f64::INFINITY, |best| best as f64 - self.root.bound)
     }
 
+    fn plan_cost(&self) -> f64 {
+        self.plan.as_ref().map_or(f64::INFINITY, |(_, cost)| *cost)
+    }
+
     fn is_root_due(&self, board: &Blackboard) -> bool {
         let doubt = (self.root.value - self.root.bound).abs();
         let may_rise = self.root.value > self.bound as f64 && doubt > SETTLED * self.model.stake;
@@ -169,8 +172,7 @@ impl Search {
     /// Takes one step of a dive, and gives its plan if it lands.
     fn dive_deeper(&mut self, board: &Blackboard, budget: &mut Budget) -> Option<Plan> {
         let (mut dive, kind) = self.dive.take().unwrap_or_else(|| self.start_dive(budget));
-        let cost = self.plan.as_ref().map_or(f64::INFINITY, |it| it.1);
-        let cutoff = cost + 0.5 * board.scale.granule as f64;
+        let cutoff = self.plan_cost() + 0.5 * board.scale.granule as f64;
         let plan = match dive.step(&self.model, cutoff, &mut self.rng, budget) {
             Progress::Deeper => {
                 self.dive = Some((dive, kind));
@@ -180,8 +182,11 @@ impl Search {
             Progress::Landed(plan) => Some(plan),
         };
         if let Some(kind) = kind {
-            let is_lost = plan.as_ref().is_none_or(|it| it.cost(&self.model) > cutoff);
-            let factor = if is_lost { GROWTH.recip() } else { GROWTH };
+            let factor = if plan.is_none() {
+                GROWTH.recip()
+            } else {
+                GROWTH
+            };
             self.shares[kind] = (self.shares[kind] * factor).clamp(SHARES.start, SHARES.end);
         }
         plan
@@ -198,7 +203,7 @@ impl Search {
         }
         plan.polish(model, diagrams, &mut turn.budget);
         let cost = plan.cost(model);
-        if self.plan.as_ref().is_some_and(|held| cost > held.1) {
+        if cost > self.plan_cost() {
             return None;
         }
         let cover = plan.cover(model, &mut turn.budget);

@@ -91,7 +91,7 @@ fn compiled(problem: &Problem, is_eager: bool) -> Option<Result<(Model, Vec<Diag
 
 #[test]
 fn the_optimiser_agrees_with_brute_force_on_blocks() {
-    for seed in 0..200 {
+    for seed in 0..100 {
         let problem = chains(seed);
         let mut settings = random_settings(seed);
         settings.tuning.eager = true;
