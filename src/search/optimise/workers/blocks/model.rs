@@ -1,5 +1,6 @@
 //! A form as blocks and links, and its compilation one block at a time.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::diagram::{Diagram, Label};
@@ -26,6 +27,8 @@ pub struct Block {
     pub options: Vec<OptionId>,
     /// Whether it is a single group of exclusive options, as the helpers of a `max` are.
     pub is_loose: bool,
+    /// The links of its own rows, which did not fit in its diagram.
+    pub misfits: Range<usize>,
     /// The rest is by label.
     pub layer_of: Vec<usize>,
     pub options_of: Lists,
@@ -100,6 +103,7 @@ impl Model {
 struct Compiled {
     options: Vec<OptionId>,
     is_loose: bool,
+    misfits: Range<usize>,
     labels: Vec<(usize, Vec<OptionId>)>,
 }
 
@@ -160,11 +164,13 @@ impl Compiler {
         }
         let (diagram, labels) = draft.finish();
         budget.charge(2 * WORK_PER_ENTRY * diagram.size());
+        let first_misfit = self.priced.len();
         (self.priced).extend(misfits.into_iter().map(|row| (row, Slack::default())));
         self.diagrams.push(diagram);
         self.compiled.push(Compiled {
             options: part.options,
             is_loose: groups.len() == 1,
+            misfits: first_misfit..self.priced.len(),
             labels,
         });
         Ok(true)
@@ -211,6 +217,7 @@ impl Compiled {
         let mut block = Block {
             options: self.options,
             is_loose: self.is_loose,
+            misfits: self.misfits,
             layer_of: Vec::new(),
             options_of: Lists::default(),
             costs: Vec::new(),

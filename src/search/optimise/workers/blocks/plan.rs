@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::diagram::{Diagram, Label};
 use super::master::Master;
-use super::model::{Model, Path};
+use super::model::{Block, Model, Path};
 use crate::control::{Budget, MILLISECOND, Work};
 use crate::matrix::OptionId;
 use crate::search::linear::Domain;
@@ -16,6 +16,10 @@ use crate::search::solutions::Cover;
 const MOST_POLISHINGS: usize = 4;
 /// A change must save this share of the stake, so that rounding cannot make it go round in circles.
 const LEAST_SAVING: f64 = 1e-9;
+/// A broken row's toll moves by so many stakes, and by more at each new try.
+const FIRST_TOLL: f64 = 0.05;
+const TOLL_GROWTH: f64 = 2.0;
+const MOST_TOLLINGS: usize = 12;
 const WORK_TO_COMPLETE: Work = 3 * MILLISECOND;
 const WORK_PER_ENTRY: usize = 10;
 const WORK_PER_EDGE: usize = 2;
@@ -95,15 +99,14 @@ impl Plan {
             let entries = |label| block.links_of.weights(label);
             entries(held).for_each(|(link, it)| self.activities[link as usize] -= it as f64);
             while let Some(label) = labels.next_if(|&it| block.layer_of[it as usize] == layer) {
-                let rises =
-                    entries(label).map(|(link, it)| self.rise(model, link as usize, it as f64));
+                let joins = entries(label).filter(|it| !block.misfits.contains(&(it.0 as usize)));
+                let rises = joins.map(|(link, it)| self.rise(model, link as usize, it as f64));
                 lengths[label as usize] += rises.sum::<f64>();
             }
             entries(held).for_each(|(link, it)| self.activities[link as usize] += it as f64);
         }
         budget.charge(WORK_PER_ENTRY * block.links_of.entry_count());
-        budget.charge(WORK_PER_EDGE * diagram.size());
-        let new = block.path(diagram.shortest(|label| lengths[label as usize]).0);
+        let new = shortest_in_bounds(model, block, diagram, &lengths, budget);
         old.add_to(&mut self.activities, -1.0);
         let cost_of = |path: &Path| {
             let rises = path.entries.iter().map(|it| self.rise(model, it.0, it.1));
@@ -186,5 +189,36 @@ impl Plan {
         }
         turn.budget.charge(portfolio.work() as usize);
         portfolio.best().map(|cover| rest.lift(cover))
+    }
+}
+
+/// A short path that meets the rows which the diagram lacks, if tolls on them lead to one.
+fn shortest_in_bounds(
+    model: &Model,
+    block: &Block,
+    diagram: &Diagram,
+    lengths: &[f64],
+    budget: &mut Budget,
+) -> Arc<Path> {
+    let mut tolls = vec![0.0; model.links.len()];
+    let mut step = FIRST_TOLL * model.stake;
+    let mut tollings = 0;
+    loop {
+        budget.charge(WORK_PER_EDGE * diagram.size());
+        let length = |label| lengths[label as usize] + block.links_of.dot(label, &tolls);
+        let path = block.path(diagram.shortest(length).0);
+        let mut is_broken = false;
+        for place in block.misfits.clone() {
+            let link = &model.links[place];
+            let entry = path.entries.iter().find(|entry| entry.0 == place);
+            let side = link.side(entry.map_or(0.0, |entry| entry.1));
+            tolls[place] += side * step / link.unit;
+            is_broken |= side != 0.0;
+        }
+        if !is_broken || tollings == MOST_TOLLINGS {
+            return path;
+        }
+        step *= TOLL_GROWTH;
+        tollings += 1;
     }
 }
