@@ -128,6 +128,7 @@ impl Declarer<'_> {
                             | "require"
                             | "penalty"
                             | "show"
+                            | "picture"
                             | "expect"
                     )
                 );
@@ -138,6 +139,9 @@ impl Declarer<'_> {
             }
             _ if self.depth > 0 => Ok(()),
             StatementKind::Mode(mode) => once("mode", &mut program.mode, *mode, span),
+            StatementKind::Picture(lattice) => {
+                once("picture", &mut program.picture, *lattice, span)
+            }
             kind @ StatementKind::Goal(goal, ranks) => {
                 once("goal", &mut program.goal, *goal, span)?;
                 program.minimises_cost =
@@ -161,6 +165,7 @@ impl Declarer<'_> {
                 Ok(())
             }
             kind @ StatementKind::Option(options) => {
+                review::warn_of_unindented_draws(program, options);
                 self.note_options(options, scope);
                 self.add(span, scope, |names| names.action(kind));
                 refuse_growth(options, scope)
@@ -322,6 +327,9 @@ fn once<T>(
         )
         .label(span, "again here")
         .label(first, "first here")
-        .help(format!("keep one; `--{keyword}` overrides it for a run"))),
+        .help(match keyword {
+            "picture" => "keep one".into(),
+            _ => format!("keep one; `--{keyword}` overrides it for a run"),
+        })),
     }
 }

@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::eval::{Clauses, Needs, Node, Reference, Scope};
 use crate::matrix::Goal;
 use crate::source::{Diagnostic, FileId, Sources, Span};
-use crate::syntax::ast::{Bounds, Claim, Mode, Rank, Style, Usage};
+use crate::syntax::ast::{Bounds, Claim, Lattice, Mode, Rank, Style, Usage};
 
 #[derive(Debug, Default)]
 pub struct Program {
@@ -27,6 +27,7 @@ pub struct Program {
     pub option_families: IndexSet<String>,
     pub mode: Option<(Mode, Span)>,
     pub goal: Option<(Goal, Span)>,
+    pub picture: Option<(Lattice, Span)>,
     /// Whether `min cost` is among the ranks of the goal.
     pub minimises_cost: bool,
     /// The first cost of an option, and the heads of the `option` statements with none.

@@ -1,10 +1,11 @@
-//! What can be checked only once a whole spec has been read.
+//! Checks on a spec's text, most of which need the whole of it.
 
 use rustc_hash::FxHashSet;
 
 use super::program::{Action, Program};
 use crate::eval::Meaning;
 use crate::source::Diagnostic;
+use crate::syntax::ast;
 
 pub fn review(program: &mut Program) {
     note_complete_families(program);
@@ -80,6 +81,21 @@ fn explain_early_uses(program: &mut Program) -> bool {
         }
     }
     has_any
+}
+
+/// Such a `draw` looks like a statement, yet each of the options above makes its mark.
+pub fn warn_of_unindented_draws(program: &mut Program, options: &ast::Options) {
+    for keyword in options.marks.iter().map(|mark| mark.keyword) {
+        let statement = program.sources.text(options.head.to(keyword));
+        if statement.ends_with("\ndraw") {
+            let message = "this `draw` belongs to the `option` above it";
+            let warning = Diagnostic::warning("unindented-draw", message)
+                .label(keyword, "it starts a line, as a statement would")
+                .label(options.head, "drawn whenever one of these is chosen")
+                .help("for a mark that belongs to no option, write `show`; otherwise indent it");
+            program.warnings.push(warning);
+        }
+    }
 }
 
 fn warn_of_unused_names(program: &mut Program) {

@@ -35,6 +35,7 @@ pub enum StatementKind<'a> {
     Require(Expr<'a>, Vec<Clause<'a>>),
     Penalty(Expr<'a>, Vec<Clause<'a>>),
     Show(Mark<'a>),
+    Picture(Lattice),
     Expect(Expect<'a>),
     /// A statement that could not be read, with the names that it may have declared.
     Broken(Vec<&'a str>),
@@ -49,6 +50,18 @@ pub enum Mode {
     Exact,
     /// At least once.
     Repeat,
+}
+
+/// The shape of a board's cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Lattice {
+    /// Squares, or in space cubes.
+    #[default]
+    Square,
+    /// `(r, c)` also touches `(r + 1, c - 1)`.
+    Hex,
+    /// `(r, c)` points up when `r + c` is even.
+    Tri,
 }
 
 /// One `min` or `max` of a goal.
@@ -116,6 +129,8 @@ pub enum Usage<E> {
 
 #[derive(Debug)]
 pub struct Mark<'a> {
+    /// Its `draw` or `show`.
+    pub keyword: Span,
     pub value: Expr<'a>,
     pub position: Expr<'a>,
     pub style: Style,

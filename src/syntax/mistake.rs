@@ -213,6 +213,7 @@ impl<'a> Mistake<'a> {
             "require" => &["require not late[d + 1] for d in days where night[d]"],
             "penalty" => &["penalty 5 for w in wishes where not work[w]"],
             "show" => &["show total at (0, 0)", "show \"\" at path as line"],
+            "picture" => &["picture hex", "picture tri"],
             "expect" => &["expect unique", "expect solutions == 2 with n = 4"],
             _ => &["8", "\"text\"", "[1, 2]"],
         };

@@ -1,8 +1,8 @@
 //! Builds statements from the grammar's pairs.
 
 use super::ast::{
-    Bounds, Claim, Clause, Entry, Expect, Expr, Items, Mark, Mode, Options, Rank, Reference,
-    Selection, Statement, StatementKind, Style, Usage,
+    Bounds, Claim, Clause, Entry, Expect, Expr, Items, Lattice, Mark, Mode, Options, Rank,
+    Reference, Selection, Statement, StatementKind, Style, Usage,
 };
 use super::{Pair, Parsed, Reader, Rule, expression, string};
 use crate::matrix::Goal;
@@ -66,6 +66,11 @@ impl<'a> Reader<'a> {
                 StatementKind::Penalty(self.expr(second)?, self.clauses_in(&pair, &CLAUSES)?)
             }
             Rule::show => StatementKind::Show(self.mark(&pair)?),
+            Rule::picture => StatementKind::Picture(match second.as_rule() {
+                Rule::kw_hex => Lattice::Hex,
+                Rule::kw_tri => Lattice::Tri,
+                _ => Lattice::Square,
+            }),
             _ => StatementKind::Expect(self.expect(&pair)?),
         };
         let span = self.span(&pair);
@@ -174,6 +179,7 @@ impl<'a> Reader<'a> {
             Some(_) => Style::Line,
         };
         Ok(Mark {
+            keyword: self.span(&nth(pair, 0)),
             value: self.expr(nth(pair, 1))?,
             position: self.expr(nth(pair, 3))?,
             style,

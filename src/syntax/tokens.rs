@@ -10,7 +10,7 @@ use crate::source::{Diagnostic, FileId, Span, grouped};
 /// pest holds a whole statement at once, in some hundreds of bytes a token.
 const MAX_STATEMENT_TOKENS: u64 = 4_000_000;
 
-pub const STATEMENT_WORDS: [&str; 16] = [
+pub const STATEMENT_WORDS: [&str; 17] = [
     "param",
     "let",
     "import",
@@ -26,6 +26,7 @@ pub const STATEMENT_WORDS: [&str; 16] = [
     "require",
     "penalty",
     "show",
+    "picture",
     "expect",
 ];
 
@@ -214,7 +215,7 @@ pub fn declared_names(statement: &str) -> Vec<&str> {
         Some("let" | "param" | "option") => Vec::from_iter(names.next().map(|token| token.text)),
         Some(
             "assert" | "mode" | "goal" | "given" | "forbid" | "require" | "penalty" | "show"
-            | "expect",
+            | "picture" | "expect",
         )
         | None => Vec::new(),
         Some(first) => names.map(|token| token.text).chain([first]).collect(),

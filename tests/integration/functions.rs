@@ -29,6 +29,15 @@ fn a_mistake_in_a_call_gets_its_fix() {
         ("neighbours(box(3, 3), (1, 1))", "give the position first"),
         ("neighbours((1, 1), box(3, 3, 3))", "has 2 parts"),
         ("neighbors((1, 1), box(3, 3))", "write `neighbours("),
+        ("polyominoes(0)", "from 1 up"),
+        ("polyominoes(4, \"hex\")", "write `polyhexes(n)`"),
+        ("polycubes(4, \"filp\")", "did you mean \"flip\"?"),
+        ("polyominoes(30)", "there are 369 shapes of 8 cells"),
+        ("polyiamonds(10 ** 18)", "too-large"),
+        (
+            "placements([(0, 0)], box(2, 2, 2), \"tri\")",
+            "need a flat board",
+        ),
         ("connected([1, 2], [1, 2])", "a list of two nodes"),
         ("connected([1, 2], [(\"1\", \"2\")])", "kind-mismatch"),
     ] {

@@ -19,6 +19,7 @@ mod long_runs;
 mod matrices;
 mod output;
 mod paths;
+mod pictures;
 mod proofs;
 mod rule_results;
 mod rules;

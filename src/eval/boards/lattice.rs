@@ -4,23 +4,18 @@ use rustc_hash::FxHashSet;
 
 use super::{Position, add, position, positions, value, wrong};
 use crate::source::{Limits, closest};
+use crate::syntax::ast::Lattice;
 use crate::value::{Evaluated, Kind, Value};
 
-#[derive(Clone, Copy)]
-enum Lattice {
-    Square,
-    Cubic,
-    /// `(r, c)` also touches `(r + 1, c - 1)`.
-    Hex,
-    /// `(r, c)` points up when `r + c` is even, and then has its base on the row below.
-    Tri,
+/// Which way the triangle at a position points. One that points up has its base on the row below.
+pub fn points_up(row: i64, col: i64) -> bool {
+    (row + col) % 2 == 0
 }
 
 impl Lattice {
     fn named(name: Option<&str>, axes: usize) -> Evaluated<Self> {
         match (name.unwrap_or("square"), axes) {
-            ("square", 2) => Ok(Self::Square),
-            ("square", _) => Ok(Self::Cubic),
+            ("square", _) => Ok(Self::Square),
             ("hex", 2) => Ok(Self::Hex),
             ("tri", 2) => Ok(Self::Tri),
             (flat @ ("hex" | "tri"), _) => Err(wrong(format!("the \"{flat}\" lattice is flat"))
@@ -36,16 +31,16 @@ impl Lattice {
     }
 
     /// The positions that share a side with one, in order.
-    fn around(self, centre: Position) -> impl Iterator<Item = Position> {
+    pub fn around(self, centre: Position, axes: usize) -> impl Iterator<Item = Position> {
         const UP: Position = [0, -1, 0];
         const LEFT: Position = [0, 0, -1];
         const RIGHT: Position = [0, 0, 1];
         const DOWN: Position = [0, 1, 0];
         let steps: &[Position] = match self {
-            Self::Square => &[UP, LEFT, RIGHT, DOWN],
-            Self::Cubic => &[[-1, 0, 0], UP, LEFT, RIGHT, DOWN, [1, 0, 0]],
+            Self::Square if axes == 2 => &[UP, LEFT, RIGHT, DOWN],
+            Self::Square => &[[-1, 0, 0], UP, LEFT, RIGHT, DOWN, [1, 0, 0]],
             Self::Hex => &[UP, [0, -1, 1], LEFT, RIGHT, [0, 1, -1], DOWN],
-            Self::Tri if (centre[1] + centre[2]) % 2 == 0 => &[LEFT, RIGHT, DOWN],
+            Self::Tri if points_up(centre[1], centre[2]) => &[LEFT, RIGHT, DOWN],
             Self::Tri => &[UP, LEFT, RIGHT],
         };
         steps.iter().map(move |&step| add(centre, step))
@@ -60,7 +55,9 @@ pub fn adjacent(board: &Value, lattice: Option<&str>, limits: &Limits) -> Evalua
     let on_board = FxHashSet::from_iter(&board);
     let mut pairs = Vec::new();
     for &p in &board {
-        let later = lattice.around(p).filter(|q| p < *q && on_board.contains(q));
+        let later = lattice
+            .around(p, axes)
+            .filter(|q| p < *q && on_board.contains(q));
         pairs.extend(later.map(|q| Value::tuple(&[value(p, axes), value(q, axes)])));
         if pairs.len() > limits.list_len {
             return Err(Limits::exceeded("this list", limits.list_len, "elements"));
@@ -80,7 +77,7 @@ pub fn neighbours(
         let help = "give the position first, as in `neighbours((r, c), board)`";
         return Err(wrong(format!("{} is not a position", centre.brief())).help(help));
     };
-    let around = Lattice::named(lattice, axes)?.around(at);
+    let around = Lattice::named(lattice, axes)?.around(at, axes);
     let list = match board {
         Value::List(list) if list.first().is_some_and(|p| p.kind() == Kind::Tuple) => Some(list),
         _ => None,

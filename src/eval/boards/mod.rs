@@ -2,14 +2,20 @@
 
 mod cells;
 mod lattice;
+mod moves;
+mod polyforms;
+mod shapes;
 
 use rustc_hash::FxHashSet;
 
 pub use cells::{cells, symbols};
 pub use lattice::{adjacent, neighbours};
+pub use moves::Moves;
+pub use polyforms::polyforms;
+pub use shapes::{has_inner_blank_line, shape};
 
 use crate::control::Control;
-use crate::source::{Diagnostic, Limits, closest};
+use crate::source::{Diagnostic, Limits};
 use crate::value::Value;
 
 /// A flat position lies in layer 0.
@@ -42,26 +48,6 @@ pub fn box_of(sizes: &[Value], limits: &Limits) -> Result<Value, Diagnostic> {
         .collect())
 }
 
-/// The positions of the characters other than space and `.`. A `/` also ends a row.
-pub fn shape(picture: &str, limits: &Limits) -> Result<Value, Diagnostic> {
-    let mut positions = Vec::new();
-    for (row, line) in (0..).zip(picture.split(['\n', '/'])) {
-        for (col, mark) in (0..).zip(line.chars()) {
-            if mark == '\t' {
-                return Err(wrong("a tab in a shape has no sure width".into())
-                    .help("write a `.` or a space for each gap"));
-            }
-            if mark != '.' && !mark.is_whitespace() {
-                positions.push(Value::position(&[row, col]));
-            }
-            if positions.len() > limits.list_len {
-                return Err(Limits::exceeded("this shape", limits.list_len, "positions"));
-            }
-        }
-    }
-    Ok(Value::list(positions))
-}
-
 /// Each distinct list of board positions that a piece can fill.
 pub fn placements(
     piece: &Value,
@@ -81,12 +67,14 @@ pub fn placements(
         return Err(wrong("a solid piece cannot lie on a flat board".into())
             .help("give the board a layer, as in `box(1, 6, 10)`"));
     }
+    let moves = Moves::named(moves, axes)?;
     let open: FxHashSet<Position> = board.iter().copied().collect();
     let mut found = Vec::new();
     let mut steps = 0;
-    for cells in orientations(piece, generators(moves, axes)?) {
-        for anchor in &board {
-            let slid = cells.iter().map(|cell| add(*cell, *anchor));
+    for cells in moves.orientations(piece) {
+        let slides = board.iter().map(|&anchor| subtract(anchor, cells[0]));
+        for slide in slides.filter(|&slide| moves.can_slide(slide)) {
+            let slid = cells.iter().map(|&cell| add(cell, slide));
             let fitted = slid.clone().take_while(|cell| open.contains(cell)).count();
             if fitted == cells.len() {
                 found.push(slid.map(|cell| value(cell, axes)).collect());
@@ -120,6 +108,10 @@ fn value(position: Position, axes: usize) -> Value {
 
 fn add(a: Position, b: Position) -> Position {
     [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
+}
+
+fn subtract(a: Position, b: Position) -> Position {
+    add(a, b.map(|axis| -axis))
 }
 
 /// The position that a value is, and how many axes it has.
@@ -160,59 +152,6 @@ fn positions(
     Ok((all, axes))
 }
 
-type Move = fn(Position) -> Position;
-
-const TURN: Move = |[layer, row, col]| [layer, col, -row];
-const TIP: Move = |[layer, row, col]| [row, -layer, col];
-const SIXTH_TURN: Move = |[layer, row, col]| [layer, row + col, -row];
-/// A reflection of both the square and the hexagonal lattice.
-const MIRROR: Move = |[layer, row, col]| [layer, col, row];
-
-/// The moves that, repeated, give every orientation.
-fn generators(moves: Option<&str>, axes: usize) -> Result<&'static [Move], Diagnostic> {
-    Ok(match (moves, axes) {
-        (Some("slide"), _) => &[],
-        (Some("turn"), 2) => &[TURN],
-        (Some("flip") | None, 2) => &[TURN, MIRROR],
-        (Some("hex"), 2) => &[SIXTH_TURN, MIRROR],
-        (Some("turn") | None, _) => &[TURN, TIP],
-        (Some("flip"), _) => &[TURN, TIP, MIRROR],
-        (Some("hex"), _) => {
-            return Err(wrong("\"hex\" moves need a flat board".into())
-                .help("give positions as `(row, column)`"));
-        }
-        (Some(other), _) => {
-            let help = match closest(other, ["flip", "turn", "slide", "hex"]) {
-                Some(meant) => format!("did you mean \"{meant}\"?"),
-                None => "the moves are \"flip\", \"turn\", \"slide\" and \"hex\"".into(),
-            };
-            let shown = Value::from(other).brief();
-            return Err(wrong(format!("{shown} is not a way to move a piece")).help(help));
-        }
-    })
-}
-
-/// Each distinct orientation, slid so that its first position is the origin.
-fn orientations(piece: Vec<Position>, moves: &[Move]) -> Vec<Vec<Position>> {
-    let anchored = |mut cells: Vec<Position>| {
-        cells.sort_unstable();
-        let back = cells[0].map(|axis| -axis);
-        Vec::from_iter(cells.into_iter().map(|cell| add(cell, back)))
-    };
-    let mut found = vec![anchored(piece)];
-    let mut next = 0;
-    while next < found.len() {
-        for step in moves {
-            let moved = anchored(found[next].iter().copied().map(step).collect());
-            if !found.contains(&moved) {
-                found.push(moved);
-            }
-        }
-        next += 1;
-    }
-    found
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -220,7 +159,7 @@ mod tests {
     fn count(picture: &str, sizes: &[i64], moves: Option<&str>) -> Result<usize, String> {
         let limits = Limits::default();
         let sizes = Vec::from_iter(sizes.iter().map(|&size| Value::int(size)));
-        let piece = shape(picture, &limits);
+        let piece = shape(picture, 2, &limits);
         let board = box_of(&sizes, &limits);
         let found = placements(
             &piece.unwrap(),

@@ -4,7 +4,9 @@ use std::path::Path;
 
 use super::Call;
 use crate::data;
-use crate::eval::{Evaluated, Machine, boards};
+use crate::eval::boards::{self, Moves};
+use crate::eval::{Evaluated, Machine};
+use crate::source::Diagnostic;
 use crate::value::Value;
 
 fn paid(call: &mut Call, value: Value) -> Evaluated {
@@ -38,7 +40,74 @@ pub fn symbols(call: &mut Call) -> Evaluated {
 
 pub fn shape(call: &mut Call) -> Evaluated {
     let picture = call.text(0)?;
-    paid(call, boards::shape(picture, &call.machine.limits)?)
+    if boards::has_inner_blank_line(picture) {
+        warn_of_blank_line(call);
+    }
+    paid(call, boards::shape(picture, 2, &call.machine.limits)?)
+}
+
+/// Once for a call, however often it runs.
+fn warn_of_blank_line(call: &mut Call) {
+    const CODE: &str = "blank-line";
+    let span = call.nodes[0].span;
+    let warnings = &mut call.machine.warnings;
+    if (warnings.iter()).any(|known| known.code == CODE && known.labels[0].span == span) {
+        return;
+    }
+    let warning = Diagnostic::warning(CODE, "this shape has a blank line inside it")
+        .label(span, "the line is read as an empty row")
+        .help("for layers, use `solid(...)`; for an empty row, write a `.` in it");
+    warnings.push(call.values[0].traced(warning));
+}
+
+pub fn solid(call: &mut Call) -> Evaluated {
+    let picture = call.text(0)?;
+    paid(call, boards::shape(picture, 3, &call.machine.limits)?)
+}
+
+pub fn polyominoes(call: &mut Call) -> Evaluated {
+    let moves = square_moves(call, 2)?;
+    polyforms(call, 2, moves)
+}
+
+pub fn polycubes(call: &mut Call) -> Evaluated {
+    let moves = square_moves(call, 3)?;
+    polyforms(call, 3, moves)
+}
+
+pub fn polyhexes(call: &mut Call) -> Evaluated {
+    polyforms(call, 2, Moves::named(Some("hex"), 2)?)
+}
+
+pub fn polyiamonds(call: &mut Call) -> Evaluated {
+    polyforms(call, 2, Moves::named(Some("tri"), 2)?)
+}
+
+fn square_moves(call: &mut Call, axes: usize) -> Evaluated<Moves> {
+    let function = match call.optional_text(1)? {
+        Some("hex") => "polyhexes",
+        Some("tri") => "polyiamonds",
+        name => return Moves::named(name, axes),
+    };
+    let message = format!(
+        "`{}` move by \"flip\", \"turn\" or \"slide\"",
+        call.builtin.name
+    );
+    let error = call.values[1].blamed("bad-board", message, call.nodes[1].span);
+    Err(error.help(format!("for pieces of that lattice, write `{function}(n)`")))
+}
+
+fn polyforms(call: &mut Call, axes: usize, moves: Moves) -> Evaluated {
+    let size = call.values[0].as_int().filter(|&size| size > 0);
+    let Some(size) = size.map(|size| usize::try_from(size).unwrap_or(usize::MAX)) else {
+        let name = call.builtin.name;
+        let message = format!("`{name}` needs a whole number from 1 up");
+        let error = call.values[0].blamed("wrong-kind", message, call.nodes[0].span);
+        return Err(error.help(format!("give the cells of a piece, as in `{name}(4)`")));
+    };
+    let limits = call.machine.limits.clone();
+    let shapes = boards::polyforms(size, axes, moves, &limits, &mut |steps| call.spend(steps))?;
+    paid(call, shapes)
 }
 
 pub fn placements(call: &mut Call) -> Evaluated {
