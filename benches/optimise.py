@@ -8,6 +8,7 @@ import argparse
 import json
 import sys
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -98,11 +99,12 @@ def specs(args: argparse.Namespace) -> None:
 
 def structure(args: argparse.Namespace) -> None:
     heading("structure", ["Spec", "Seed", "Cost", "Bound", "coverc", "HiGHS", "Its cost"])
-    for title, name, generate in [
+    problems: list[tuple[str, str, Callable[[Path, int], list[str]]]] = [
         ("1,000 papers", "reviews", generated.reviews),
         ("30 jobs on 4 shards", "balance", partial(generated.balance, jobs=30, shards=4)),
         ("200 jobs on 8 shards", "balance", partial(generated.balance, jobs=200, shards=8)),
-    ]:
+    ]
+    for title, name, generate in problems:
         for seed in range(1, args.seeds + 1):
             with tempfile.TemporaryDirectory() as folder:
                 spec = [str(BENCHES / f"specs/{name}.cover"), *generate(Path(folder), seed)]

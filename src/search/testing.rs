@@ -6,9 +6,9 @@ use fastrand::Rng;
 
 use super::settings::Tuning;
 use super::{Cpu, Settings, count, learn, optimise};
-use crate::matrix::{
-    Connection, Entry, Goal, Item, Link, Literal, Matrix, OptionId, Problem, UNBOUNDED, Verifier,
-};
+#[cfg(test)]
+use crate::matrix::{Connection, Link, Literal};
+use crate::matrix::{Entry, Goal, Item, Matrix, OptionId, Problem, UNBOUNDED, Verifier};
 
 pub const GOALS: [Goal; 4] = [Goal::Any, Goal::MinCost, Goal::MaxCost, Goal::Irredundant];
 
@@ -71,6 +71,7 @@ pub fn random_problem(seed: u64, goal: Goal) -> Problem {
     }
 }
 
+#[cfg(test)]
 pub fn random_literal(rng: &mut Rng, options: usize) -> Literal {
     Literal {
         option: rng.u32(..options as u32),
@@ -78,6 +79,7 @@ pub fn random_literal(rng: &mut Rng, options: usize) -> Literal {
     }
 }
 
+#[cfg(test)]
 pub fn random_connection(rng: &mut Rng, options: usize) -> Connection {
     let size = rng.u32(1..8);
     let [open_nodes, open_links] = [(); 2].map(|()| [0, 5, 10][rng.usize(..3)]);
@@ -95,6 +97,7 @@ pub fn random_connection(rng: &mut Rng, options: usize) -> Connection {
 }
 
 /// The same problem, with a random connection if it has any options.
+#[cfg(test)]
 pub fn connected(mut problem: Problem, seed: u64) -> Problem {
     let options = problem.matrix.option_count();
     if options > 0 {
@@ -105,6 +108,7 @@ pub fn connected(mut problem: Problem, seed: u64) -> Problem {
 }
 
 /// Two or three small components, which are sometimes alike.
+#[cfg(test)]
 pub fn side_by_side(seed: u64, goal: Goal) -> Problem {
     let mut rng = Rng::with_seed(seed);
     let mut matrix = Matrix::default();

@@ -118,7 +118,7 @@ impl<'a> Restarts<'a> {
                 .for_each(|weight| *weight = 1.0 + (*weight - 1.0) * WEIGHT_KEPT);
             self.settled = first;
             self.failures = 0;
-            self.runs = self.runs + 1;
+            self.runs += 1;
         }
         true
     }

@@ -86,7 +86,7 @@ impl Node {
                     && items.iter().any(|&item| supplies[usize::from(item)] == 1)
             {
                 *fate = Fate::Taken;
-                child.spent = child.spent + i64::from(column.cost);
+                child.spent += i64::from(column.cost);
                 child.taken.push(column.option);
                 items
                     .iter()
@@ -207,8 +207,8 @@ impl LagrangianTree {
                     .fold(column.cost, |rest, &item| rest - prices[usize::from(item)]);
                 *usage *= USAGE_MEMORY;
                 if *reduced < 0 {
-                    value = value + i64::from(*reduced);
-                    *usage = *usage + 1.0;
+                    value += i64::from(*reduced);
+                    *usage += 1.0;
                     items
                         .iter()
                         .for_each(|&item| slacks[usize::from(item)] -= 1);

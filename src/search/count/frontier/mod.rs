@@ -70,7 +70,7 @@ impl Ways {
             {
                 let (sum, carry) = low.overflowing_add(more);
                 *low = sum;
-                *high = *high + higher + u64::from(carry);
+                *high += higher + u64::from(carry);
             }
             (Self::Large(large), Self::Large(more)) => **large += &**more,
             _ => *self = Self::Large((self.to_big() + other.to_big()).into()),
@@ -210,8 +210,8 @@ impl Run {
                             met_again += 1;
                         })
                         .or_insert_with(|| ways.clone());
-                    work = work + work_each;
-                    met = met + 1;
+                    work += work_each;
+                    met += 1;
                 });
                 // A table that doubles is held twice for a moment.
                 let bytes = || {
