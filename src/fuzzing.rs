@@ -64,6 +64,8 @@ fn exercise(model: &Model, choice: usize, inputs: &Inputs) {
         format: formats[choice % formats.len()],
         ..Layout::default()
     });
+    let blank = printer.blank(model, &mut Page::default());
+    blank.unwrap_or_else(render);
     let solved = Solver::default().answer(model, &settings, Wanted::First(2), &mut |found| {
         let printed = printer.solution(model, &found, &mut Page::default());
         printed.unwrap_or_else(render);

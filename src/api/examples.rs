@@ -18,6 +18,8 @@ const SPECS: &[(&str, &str)] = bundle![
     "covering-array",
     "domination",
     "dominoes",
+    "hexiamonds",
+    "hexominoes",
     "hitori",
     "hitting-sets",
     "kakuro",

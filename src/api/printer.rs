@@ -79,6 +79,26 @@ impl<'a> Printer<'a> {
         self.close()
     }
 
+    /// Draws a puzzle without its answer: the walls, the givens, and the `show` marks that do not
+    /// depend on a solution. Nothing is searched. The format must be one that has pictures.
+    ///
+    /// ```
+    /// use coverc::{Format, Printer, Spec};
+    ///
+    /// let text = "item cell[0..2]
+    ///     option put[c, d] for c in 0..2, d in 1..9 { cell[c] } draw d at (0, c)
+    ///     given put[1, 7]";
+    /// let mut line = Vec::new();
+    /// Printer::new(Format::Line, &mut line).blank(&Spec::from_text(text).compile()?)?;
+    /// assert_eq!(line, b".7.\n");
+    /// # Ok::<(), coverc::Error>(())
+    /// ```
+    pub fn blank(mut self, model: &super::Model) -> Result<(), Error> {
+        let printer = report::Printer::new(self.layout(None, false));
+        printer.blank(&model.0, &mut self.page).map_err(Error::of)?;
+        self.close()
+    }
+
     /// Writes a count. Only JSON has anything to say of one that was stopped.
     pub fn tally(mut self, tally: &Tally) -> Result<(), Error> {
         self.expect_count()?;

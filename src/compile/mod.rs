@@ -18,6 +18,7 @@ mod spec;
 mod statements;
 #[cfg(test)]
 mod tests;
+mod unsolved;
 
 pub use build::State;
 pub use claims::{Claim, Test};

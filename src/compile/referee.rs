@@ -147,15 +147,11 @@ impl<'a> Referee<'a> {
         }
         let drawn = self.model.picture();
         self.with_choice(cover, |replay| {
-            let mut marks = drawn.map_or_else(Marks::default, Marks::over);
+            let mut marks = Marks::over(drawn, replay.program);
             for (mark, needs) in &replay.program.shows {
                 (replay.machine).statement(needs, |machine| marks.add_marks(machine, mark))?;
             }
-            Ok(marks.shown_with(
-                drawn
-                    .map(|picture| picture.drawn.clone())
-                    .unwrap_or_default(),
-            ))
+            Ok(marks.into_shown())
         })
     }
 }

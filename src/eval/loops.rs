@@ -128,7 +128,7 @@ impl Machine {
 
     /// The conditions that must all hold for the binding at hand to count.
     #[inline]
-    pub(super) fn guards(&self, Guard(start): Guard) -> &[Condition] {
+    pub fn guards(&self, Guard(start): Guard) -> &[Condition] {
         &self.guards[start..]
     }
 
@@ -161,6 +161,11 @@ impl Machine {
             Some(owner) => Err(self.open_clause(witness, owner, span)),
             None => Ok(()),
         }
+    }
+
+    /// Drops the bindings that an error has left behind, where it is not to be reported.
+    pub fn forget_error(&mut self) {
+        self.trace.clear();
     }
 
     /// Such as "r = 0, c = 1".

@@ -14,6 +14,7 @@ mod operators;
 mod resolve;
 mod scope;
 
+pub use boards::points_up;
 pub use code::{Clauses, Needs, Node, Reference};
 pub use index::Index;
 pub use loops::Guard;

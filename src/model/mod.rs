@@ -10,7 +10,7 @@ pub mod rules;
 
 use std::sync::Arc;
 
-pub use crate::syntax::ast::{Mode, Style};
+pub use crate::syntax::ast::{Lattice, Mode, Style};
 pub use goals::RankedGoal;
 pub use names::{Bounds, Name, PlainNames, StatementSize};
 pub use origin::Origin;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Style;
 use super::atoms::{Atom, Atoms, FIRST_SPARE};
+use super::{Lattice, Style};
 use crate::matrix::OptionId;
 use crate::source::Span;
 use crate::value::Value;
@@ -23,6 +23,14 @@ pub enum Axis {
 }
 
 impl Axis {
+    /// The number of its first place. Headings count from 0.
+    pub fn first(&self) -> i64 {
+        match self {
+            Self::Numbers { first, .. } => *first,
+            Self::Headings(_) => 0,
+        }
+    }
+
     pub fn len(&self) -> usize {
         match self {
             Self::Numbers { len, .. } => *len,
@@ -79,6 +87,7 @@ pub struct Picture {
     pub layers: Option<Axis>,
     pub rows: Axis,
     pub columns: Axis,
+    pub lattice: Lattice,
     /// The position that settled what kind each axis is.
     pub first_position: Span,
     pub atoms: Atoms,
@@ -87,22 +96,25 @@ pub struct Picture {
     pub shown: Vec<Stroke>,
 }
 
-fn place(axis: &Axis, coordinate: i32) -> usize {
-    match axis {
-        Axis::Numbers { first, .. } => (i64::from(coordinate) - first) as usize,
-        Axis::Headings(_) => coordinate as usize,
-    }
-}
-
 impl Picture {
+    /// A stroke's layer, row and column, each from 0.
+    pub fn places(&self, stroke: &Stroke) -> [usize; 3] {
+        let first_layer = self.layers.as_ref().map_or(0, Axis::first);
+        let firsts = [first_layer, self.rows.first(), self.columns.first()];
+        [0, 1, 2].map(|axis| (i64::from(stroke.coordinates[axis]) - firsts[axis]) as usize)
+    }
+
     pub fn marks(&self, option: OptionId) -> impl ExactSizeIterator<Item = Mark> + '_ {
+        self.placed(self.strokes(option), option)
+    }
+
+    pub fn strokes(&self, option: OptionId) -> &[Stroke] {
         let Drawn { strokes, ends } = &*self.drawn;
         let end_before = |option: usize| match option.checked_sub(1) {
             Some(last) => ends.get(last).map_or(strokes.len(), |&end| end as usize),
             None => 0,
         };
-        let own = end_before(option as usize)..end_before(option as usize + 1);
-        self.placed(&strokes[own], option)
+        &strokes[end_before(option as usize)..end_before(option as usize + 1)]
     }
 
     /// The marks that belong to no option.
@@ -116,12 +128,12 @@ impl Picture {
         option: OptionId,
     ) -> impl ExactSizeIterator<Item = Mark> + 'a {
         strokes.iter().map(move |stroke| {
-            let [layer, row, column] = stroke.coordinates;
+            let [layer, row, column] = self.places(stroke);
             Mark {
                 value: self.atoms.value(stroke.value),
-                layer: self.layers.as_ref().map_or(0, |axis| place(axis, layer)),
-                row: place(&self.rows, row),
-                column: place(&self.columns, column),
+                layer,
+                row,
+                column,
                 region: match stroke.region {
                     NO_REGION => None,
                     own @ FIRST_OWN_REGION.. => Some(Region::Own(option, own - FIRST_OWN_REGION)),

@@ -1,6 +1,7 @@
 //! Results in each format. Nothing here reads or writes a file.
 
 mod bare;
+mod blank;
 mod csv;
 pub mod fields;
 mod goals;

@@ -164,7 +164,7 @@ fn notes_shades_lines_and_shows_are_drawn() {
     solve(MARKS, "grid").prints("01#\n123\n#34\n..7\n");
     solve(LOOP, "grid").prints("┌─┐\n└─┘\n");
     let svg = solve(MARKS, "svg")
-        .stdout_has("M20 60h0L60 60L100 100")
+        .stdout_has("M25 75h0L75 75L125 125")
         .stdout;
     let document = roxmltree::Document::parse(&svg).unwrap();
     let texts = Vec::from_iter(document.descendants().filter_map(|node| node.text()));

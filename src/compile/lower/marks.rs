@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::compile::program::Mark;
+use crate::compile::program::{Mark, Program};
 use crate::eval::{Evaluated, Machine};
 use crate::matrix::OptionId;
-use crate::model::Style;
 use crate::model::atoms::{Atom, Atoms};
 use crate::model::picture::{Axis, Drawn, FIRST_OWN_REGION, NO_REGION, Picture, Stroke};
+use crate::model::{Lattice, Style};
 use crate::source::{Diagnostic, Span};
 use crate::value::{Distinct, Kind, Value};
 
@@ -20,6 +20,10 @@ enum Extent {
 pub struct Marks {
     /// Set by the first position, which was written at the span.
     axes: Option<(Vec<Extent>, Span)>,
+    /// What a `picture` statement says, and where.
+    lattice: Option<(Lattice, Span)>,
+    /// What the options draw, if these are the marks of `show`.
+    drawn: Arc<Drawn>,
     atoms: Atoms,
     strokes: Vec<Stroke>,
     ends: Vec<u32>,
@@ -45,16 +49,24 @@ impl From<&Axis> for Extent {
 }
 
 impl Marks {
-    /// No marks yet, in the space of the options' picture.
-    pub fn over(picture: &Picture) -> Self {
+    /// No marks yet, in the space of the options' picture if they have one.
+    pub fn over(picture: Option<&Picture>, program: &Program) -> Self {
+        let empty = Self {
+            lattice: program.picture,
+            ..Self::default()
+        };
+        let Some(picture) = picture else {
+            return empty;
+        };
         let axes = picture
             .layers
             .iter()
             .chain([&picture.rows, &picture.columns]);
         Self {
             axes: Some((axes.map(Extent::from).collect(), picture.first_position)),
+            drawn: picture.drawn.clone(),
             atoms: picture.atoms.clone(),
-            ..Self::default()
+            ..empty
         }
     }
 
@@ -78,42 +90,65 @@ impl Marks {
 
     pub fn add_marks(&mut self, machine: &mut Machine, mark: &Mark) -> Evaluated<()> {
         machine.each(&mark.clauses, "`draw`", |machine| {
-            let value = self.atoms.add(&machine.eval_known(&mark.value, "a mark")?);
-            let position = machine.eval_known(&mark.position, "a mark")?;
-            let span = mark.position.span;
-            let region = mark
-                .region
-                .as_ref()
-                .map(|region| machine.eval_known(region, "a mark"));
-            let region = region.transpose()?.map(|region| self.atoms.add(&region));
-            let most = machine.limits.entries / 4;
-            if self.strokes.len() >= most {
-                return Err(super::too_many("marks", most, &mark.clauses, span));
-            }
-            let mut stroke = Stroke {
-                value,
-                region: region.unwrap_or(NO_REGION),
-                coordinates: [0; 3],
-                style: mark.style,
-                is_first: true,
-            };
-            let Some(positions) = position.as_seq().filter(|_| position.kind() == Kind::List)
-            else {
-                machine.keep(size_of::<Stroke>());
-                return self.add(stroke, &position, span);
-            };
-            machine.keep(positions.len().saturating_mul(size_of::<Stroke>()));
-            machine.spend(positions.len(), span)?;
-            self.pieces = (self.pieces + 1).min(NO_REGION - 1 - FIRST_OWN_REGION);
-            if region.is_none() && positions.len() > 1 && mark.style == Style::Plain {
-                stroke.region = FIRST_OWN_REGION + self.pieces;
-            }
-            for position in positions.iter() {
-                self.add(stroke, &position, span)?;
-                stroke.is_first = false;
-            }
-            Ok(())
+            self.add_binding(machine, mark)
         })
+    }
+
+    /// The marks of a `show` that are the same in every solution. It may do with options what no
+    /// open value allows, so an error only says that a mark has to wait for a solution.
+    pub fn add_known_marks(&mut self, machine: &mut Machine, mark: &Mark) -> Evaluated<()> {
+        let forgive = |machine: &mut Machine, result: Evaluated<()>| match result {
+            Err(error) if error.is_limit() => Err(error),
+            _ => {
+                machine.forget_error();
+                Ok(())
+            }
+        };
+        let walked = machine.each_guarded(&mark.clauses, |machine, guard| {
+            if !machine.guards(guard).is_empty() {
+                return Ok(());
+            }
+            let added = self.add_binding(machine, mark);
+            forgive(machine, added)
+        });
+        forgive(machine, walked.map(drop))
+    }
+
+    fn add_binding(&mut self, machine: &mut Machine, mark: &Mark) -> Evaluated<()> {
+        let value = self.atoms.add(&machine.eval_known(&mark.value, "a mark")?);
+        let position = machine.eval_known(&mark.position, "a mark")?;
+        let span = mark.position.span;
+        let region = mark
+            .region
+            .as_ref()
+            .map(|region| machine.eval_known(region, "a mark"));
+        let region = region.transpose()?.map(|region| self.atoms.add(&region));
+        let most = machine.limits.entries / 4;
+        if self.strokes.len() >= most {
+            return Err(super::too_many("marks", most, &mark.clauses, span));
+        }
+        let mut stroke = Stroke {
+            value,
+            region: region.unwrap_or(NO_REGION),
+            coordinates: [0; 3],
+            style: mark.style,
+            is_first: true,
+        };
+        let Some(positions) = position.as_seq().filter(|_| position.kind() == Kind::List) else {
+            machine.keep(size_of::<Stroke>());
+            return self.add(stroke, &position, span);
+        };
+        machine.keep(positions.len().saturating_mul(size_of::<Stroke>()));
+        machine.spend(positions.len(), span)?;
+        self.pieces = (self.pieces + 1).min(NO_REGION - 1 - FIRST_OWN_REGION);
+        if region.is_none() && positions.len() > 1 && mark.style == Style::Plain {
+            stroke.region = FIRST_OWN_REGION + self.pieces;
+        }
+        for position in positions.iter() {
+            self.add(stroke, &position, span)?;
+            stroke.is_first = false;
+        }
+        Ok(())
     }
 
     fn add(&mut self, stroke: Stroke, position: &Value, span: Span) -> Evaluated<()> {
@@ -128,6 +163,19 @@ impl Marks {
             refuse("a position is `(row, column)` or `(layer, row, column)`")
                 .help("for a single row, write `(0, k)`")
         })?;
+        if let Some((Lattice::Hex | Lattice::Tri, statement)) = self.lattice
+            && parts
+                .iter()
+                .rev()
+                .take(2)
+                .any(|part| part.kind() == Kind::Text)
+        {
+            return Err(refuse("hexagons and triangles have no headings")
+                .label(statement, "the shape of the cells")
+                .help(
+                    "give rows and columns as whole numbers, or drop the `picture` for a table",
+                ));
+        }
         let extent = |part: Value| {
             if part.kind() == Kind::Text {
                 Extent::Headings(Distinct::default())
@@ -181,11 +229,12 @@ impl Marks {
             strokes: std::mem::take(&mut self.strokes),
             ends: std::mem::take(&mut self.ends),
         };
-        self.shown_with(drawn.into())
+        self.drawn = drawn.into();
+        self.into_shown()
     }
 
     /// The picture in which these marks belong to no option.
-    pub fn shown_with(self, drawn: Arc<Drawn>) -> Option<Picture> {
+    pub fn into_shown(self) -> Option<Picture> {
         let (axes, first_position) = self.axes?;
         let mut axes = axes.into_iter().rev().map(|extent| match extent {
             Extent::Numbers(least, most) => Axis::Numbers {
@@ -205,7 +254,8 @@ impl Marks {
             layers: axes.next(),
             atoms: self.atoms,
             first_position,
-            drawn,
+            lattice: self.lattice.map(|(lattice, _)| lattice).unwrap_or_default(),
+            drawn: self.drawn,
             shown: self.strokes,
         })
     }

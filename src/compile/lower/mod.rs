@@ -62,7 +62,7 @@ impl Lowering {
             weights: Distinct::default(),
             costs: Vec::new(),
             is_free_by_default: program.is_free_by_default(mode),
-            marks: marks::Marks::default(),
+            marks: Marks::over(None, program),
             index: Index::default(),
             entries: Vec::new(),
             places: Vec::new(),

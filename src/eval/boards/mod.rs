@@ -9,7 +9,7 @@ mod shapes;
 use rustc_hash::FxHashSet;
 
 pub use cells::{cells, symbols};
-pub use lattice::{adjacent, neighbours};
+pub use lattice::{adjacent, neighbours, points_up};
 pub use moves::Moves;
 pub use polyforms::polyforms;
 pub use shapes::{has_inner_blank_line, shape};

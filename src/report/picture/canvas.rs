@@ -2,11 +2,17 @@
 
 use std::borrow::Cow;
 
+use rustc_hash::FxHashSet;
+
 use super::overlay::Overlay;
-use crate::model::{Axis, Picture, Style};
+use super::tiling::Tiling;
+use crate::eval::points_up;
+use crate::model::{Axis, Lattice, Picture, Style};
 
 /// The most cells that a picture may have.
-pub const MAX_CELLS: usize = 1 << 22;
+const MAX_CELLS: usize = 1 << 22;
+/// The same for hexagons and triangles, which take more drawing.
+const MAX_TILES: usize = 1 << 16;
 
 /// Walls run between cells whose regions differ.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -19,6 +25,26 @@ pub enum Region {
     Named(u32),
     /// One mark on several positions.
     Piece(u32),
+}
+
+impl Region {
+    pub fn is_piece(self) -> bool {
+        matches!(self, Self::Piece(_))
+    }
+
+    pub fn is_enclosed(self) -> bool {
+        matches!(self, Self::Named(_) | Self::Piece(_))
+    }
+}
+
+/// What fills a cell, or could.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Source {
+    #[default]
+    Chosen,
+    Given,
+    /// A `show` alone.
+    Shown,
 }
 
 /// The place of a value in its picture's list of labels.
@@ -37,7 +63,7 @@ pub enum Content {
 pub struct Cell {
     pub content: Content,
     pub region: Region,
-    pub given: bool,
+    pub source: Source,
 }
 
 #[derive(Clone, Debug)]
@@ -58,33 +84,98 @@ pub struct Canvas {
     pub(super) labels: Vec<Label>,
     lists: Vec<Vec<LabelId>>,
     pub(super) overlay: Overlay,
-    /// Whether the options draw nothing but lines. Positions are then dots, and not cells.
-    pub(super) is_lattice: bool,
+    pub(super) tiling: Tiling,
+    /// Set if the options, or without them `show`, draw nothing but lines.
+    pub(super) dots: Option<Dots>,
+}
+
+/// Positions that are drawn as dots, and not as cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dots {
+    Everywhere,
+    /// At every second row and column, counted from these. The cells lie between them.
+    AtCorners([usize; 2]),
+}
+
+impl Dots {
+    fn of(picture: &Picture) -> Option<Self> {
+        let strokes = match &picture.drawn.strokes[..] {
+            [] => &picture.shown,
+            drawn => drawn,
+        };
+        if strokes.iter().any(|stroke| stroke.style != Style::Line) {
+            return None;
+        }
+        let mut parities = strokes.iter().map(|stroke| {
+            let [_, row, column] = picture.places(stroke);
+            [row % 2, column % 2]
+        });
+        let first = parities.next()?;
+        Some(match parities.all(|own| own == first) {
+            true => Self::AtCorners(first),
+            false => Self::Everywhere,
+        })
+    }
 }
 
 impl Canvas {
-    /// Gives `None` past `MAX_CELLS`.
+    /// Gives `None` if there are too many cells.
     pub fn new(picture: &Picture) -> Option<Self> {
         let Picture {
             layers,
             rows,
             columns,
+            lattice,
             ..
         } = picture;
-        let strokes = &picture.drawn.strokes;
-        let area = rows.len().checked_mul(columns.len())?;
-        let size = area.checked_mul(layers.as_ref().map_or(1, Axis::len))?;
-        (1..=MAX_CELLS).contains(&size).then(|| Self {
+        let depth = layers.as_ref().map_or(1, Axis::len);
+        let cells = |width: usize| rows.len().checked_mul(width)?.checked_mul(depth);
+        // Each row of hexagons starts half a cell further right.
+        let (lean, most) = match lattice {
+            Lattice::Square => (0, MAX_CELLS),
+            Lattice::Hex => (rows.len() / 2, MAX_TILES),
+            Lattice::Tri => (0, MAX_TILES),
+        };
+        if !(1..=most).contains(&cells(columns.len().checked_add(lean)?)?) {
+            return None;
+        }
+        Some(Self {
             layers: layers.clone(),
             rows: rows.clone(),
             columns: columns.clone(),
-            cells: vec![Cell::default(); size],
+            cells: vec![Cell::default(); cells(columns.len())?],
             labels: Vec::new(),
             lists: Vec::new(),
             overlay: Overlay::default(),
-            is_lattice: !strokes.is_empty()
-                && strokes.iter().all(|stroke| stroke.style == Style::Line),
+            tiling: Tiling {
+                lattice: *lattice,
+                is_flipped: !points_up(rows.first(), columns.first()),
+            },
+            dots: Dots::of(picture),
         })
+    }
+
+    /// A cell's layer, row and column.
+    pub(super) fn position(&self, at: usize) -> [usize; 3] {
+        let row = at / self.columns.len();
+        [
+            row / self.rows.len(),
+            row % self.rows.len(),
+            at % self.columns.len(),
+        ]
+    }
+
+    /// The cells that share a side or a face with one.
+    pub(super) fn around(&self, at: usize) -> impl Iterator<Item = usize> {
+        let height = self.rows.len();
+        let width = self.columns.len();
+        let area = height * width;
+        let [layer, row, column] = self.position(at);
+        let beside = (self.tiling.around([row, column]))
+            .filter(move |&[row, column]| row < height && column < width)
+            .map(move |[row, column]| layer * area + row * width + column);
+        let next = Some(at + area).filter(|&next| next < self.cells.len());
+        beside.chain(at.checked_sub(area)).chain(next)
     }
 
     pub fn add_label(&mut self, text: String) -> LabelId {
@@ -109,6 +200,38 @@ impl Canvas {
         let cell = &mut self.cells[at];
         if cell.region == Region::Open {
             cell.region = region;
+        }
+    }
+
+    /// The same for `show`, which adds the cell to the board. A second region is its cage.
+    pub fn enclose_or_cage(&mut self, at: usize, region: Region) {
+        let cell = &mut self.cells[at];
+        if !cell.region.is_enclosed() {
+            cell.region = region;
+        } else if region.is_enclosed() && region != cell.region {
+            self.overlay.cages.entry(at).or_insert(region);
+        }
+    }
+
+    /// Of two sets of regions, the larger get the walls and the smaller are cages. Pieces keep
+    /// their walls.
+    pub fn rank_regions(&mut self) {
+        let cages = &mut self.overlay.cages;
+        if cages.is_empty() || self.cells.iter().any(|cell| cell.region.is_piece()) {
+            return;
+        }
+        let mean_size = |regions: Vec<Region>| {
+            regions.len() as f64 / FxHashSet::from_iter(&regions).len() as f64
+        };
+        let walled = self.cells.iter().map(|cell| cell.region);
+        let walled = walled.filter(|region| region.is_enclosed());
+        if mean_size(walled.collect()) >= mean_size(cages.values().copied().collect()) {
+            return;
+        }
+        for (at, cell) in self.cells.iter_mut().enumerate() {
+            if cell.region.is_enclosed() {
+                cell.region = cages.insert(at, cell.region).unwrap_or(Region::Open);
+            }
         }
     }
 
@@ -180,15 +303,15 @@ impl Canvas {
     }
 
     pub fn has_givens(&self) -> bool {
-        self.cells.iter().any(|cell| cell.given)
+        self.cells.iter().any(|cell| cell.source == Source::Given)
     }
 
     /// Whether all walls run from edge to edge, between regions that the spec names.
     pub(super) fn is_ruled(&self) -> bool {
         let height = self.rows.len();
         let width = self.columns.len();
-        let is_piece = |cell: &Cell| matches!(cell.region, Region::Piece(_));
-        !self.cells.iter().any(is_piece)
+        self.tiling.is_square()
+            && !self.cells.iter().any(|cell| cell.region.is_piece())
             && self.cells.chunks(height * width).all(|cells| {
                 let differ = |a: usize, b: usize| cells[a].region != cells[b].region;
                 (0..cells.len()).all(|at| {

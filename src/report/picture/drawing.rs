@@ -6,11 +6,13 @@ use unicode_width::UnicodeWidthStr;
 
 pub const TABLE_ROW: usize = 30;
 pub const TABLE_WALL: f32 = 1.5;
+pub const BOARD_WALL: f32 = 2.5;
 pub const PADDING: usize = 9;
 pub const GUTTER: usize = 28;
 pub const TEXT_FONT: usize = 14;
 pub const INK: &str = "#1c2128";
 const CAPTION_INK: &str = "#57606a";
+const CAPTION_COLUMNS: usize = 72;
 const LINE_HEIGHT: usize = 26;
 const MARGIN: usize = 12;
 
@@ -23,14 +25,25 @@ pub struct Drawing {
 }
 
 impl Drawing {
+    /// A long one is broken between words.
     pub fn of_caption(text: &str) -> Self {
-        let mut drawing = Self {
-            width: text_width(text, TEXT_FONT),
-            height: LINE_HEIGHT,
-            body: String::new(),
-        };
+        let mut lines = vec![String::new()];
+        for word in text.split_inclusive(' ') {
+            match lines.last_mut() {
+                Some(line) if line.is_empty() || line.width() + word.width() <= CAPTION_COLUMNS => {
+                    line.push_str(word)
+                }
+                _ => lines.push(word.into()),
+            }
+        }
+        let mut drawing = Self::default();
         let fill = format!(" fill=\"{CAPTION_INK}\"");
-        drawing.text(text, (0, LINE_HEIGHT / 2), TEXT_FONT, &fill);
+        for line in &lines {
+            let middle = drawing.height + LINE_HEIGHT / 2;
+            drawing.text(line, [0, middle], TEXT_FONT, &fill);
+            drawing.width = drawing.width.max(text_width(line, TEXT_FONT));
+            drawing.height += LINE_HEIGHT;
+        }
         drawing
     }
 
@@ -40,7 +53,7 @@ impl Drawing {
         key.strokes(
             &format!("M{PADDING} {}h{PADDING}", LINE_HEIGHT / 2),
             colour,
-            MARGIN,
+            MARGIN as f32,
         );
         key.place(&Self::of_caption(text), GUTTER + PADDING, 0);
         key
@@ -59,11 +72,11 @@ impl Drawing {
         let mut rules = String::new();
         for (at, (name, note)) in rows.iter().enumerate() {
             let y = at * TABLE_ROW + TABLE_ROW / 2;
-            drawing.text(name, (PADDING, y), TEXT_FONT, "");
+            drawing.text(name, [PADDING, y], TEXT_FONT, "");
             if !note.is_empty() {
                 drawing.text(
                     note,
-                    (right - PADDING, y),
+                    [right - PADDING, y],
                     TEXT_FONT,
                     " text-anchor=\"end\"",
                 );
@@ -104,13 +117,7 @@ impl Drawing {
     }
 
     /// `y` is the middle of the text: renderers disagree about `dominant-baseline`.
-    pub(super) fn text(
-        &mut self,
-        text: &str,
-        (x, y): (usize, usize),
-        size: usize,
-        attributes: &str,
-    ) {
+    pub(super) fn text(&mut self, text: &str, [x, y]: [usize; 2], size: usize, attributes: &str) {
         let y = y + size * 36 / 100;
         let text = quick_xml::escape::escape(text);
         let _ = writeln!(
@@ -134,8 +141,15 @@ impl Drawing {
         );
     }
 
+    pub(super) fn dashes(&mut self, steps: &str) {
+        self.path(
+            steps,
+            format_args!("fill=\"none\" stroke=\"{INK}\" stroke-dasharray=\"3 2.5\""),
+        );
+    }
+
     /// Lines with round ends, so that one of no length is a dot.
-    pub(super) fn strokes(&mut self, steps: &str, colour: &str, weight: usize) {
+    pub(super) fn strokes(&mut self, steps: &str, colour: &str, weight: f32) {
         let stroke = format!("stroke=\"{colour}\" stroke-width=\"{weight}\"");
         let round = "stroke-linecap=\"round\" stroke-linejoin=\"round\"";
         self.path(steps, format_args!("fill=\"none\" {stroke} {round}"));

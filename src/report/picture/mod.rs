@@ -9,6 +9,7 @@ mod panel;
 mod plain;
 mod svg;
 mod text;
+mod tiling;
 
 pub use drawing::{Drawing, write_sheet};
 pub use painter::Painter;

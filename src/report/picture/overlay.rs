@@ -1,12 +1,12 @@
-//! The marks that are no cell's content: notes, shades and lines.
+//! The marks that are no cell's content: notes, shades, lines, cages and candidates.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::canvas::{Canvas, LabelId};
+use super::canvas::{Canvas, LabelId, Region};
 use super::panel::title;
 use crate::model::Style;
 
-/// The neighbours that lines join a cell to. The first four index the tables of joints.
+/// The neighbours that lines join a cell to.
 pub const UP: u8 = 1;
 pub const DOWN: u8 = 2;
 pub const LEFT: u8 = 4;
@@ -15,14 +15,19 @@ pub const UP_LEFT: u8 = 16;
 pub const UP_RIGHT: u8 = 32;
 /// Set on every cell of a line, whatever it is joined to.
 pub const ON_LINE: u8 = 64;
-pub const SIDES: u8 = UP | DOWN | LEFT | RIGHT;
 
 /// Cells are known by their places on the canvas.
 #[derive(Clone, Debug, Default)]
 pub struct Overlay {
     pub notes: FxHashMap<usize, Vec<LabelId>>,
     pub shades: FxHashMap<usize, LabelId>,
+    /// Those of the shades that come from `show`.
+    pub shown_shades: FxHashSet<usize>,
     pub lines: Vec<Line>,
+    /// A second set of regions, drawn more lightly than the walls.
+    pub cages: FxHashMap<usize, Region>,
+    /// What options that may or may not be chosen would draw.
+    pub candidates: FxHashMap<usize, FxHashSet<LabelId>>,
 }
 
 #[derive(Clone, Debug)]
@@ -33,7 +38,11 @@ pub struct Line {
 
 impl Overlay {
     pub fn is_empty(&self) -> bool {
-        self.notes.is_empty() && self.shades.is_empty() && self.lines.is_empty()
+        self.notes.is_empty()
+            && self.shades.is_empty()
+            && self.lines.is_empty()
+            && self.cages.is_empty()
+            && self.candidates.is_empty()
     }
 
     /// `is_first` says that the cell is the first of its mark's.
@@ -57,6 +66,10 @@ impl Overlay {
         }
     }
 
+    pub fn add_candidate(&mut self, at: usize, label: LabelId) {
+        self.candidates.entry(at).or_default().insert(label);
+    }
+
     /// Whether shades differ in their values, which must then be shown.
     pub fn has_several_shades(&self) -> bool {
         let mut labels = self.shades.values();
@@ -67,23 +80,23 @@ impl Overlay {
 }
 
 impl Canvas {
-    /// A cell's layer, row and column.
-    pub(super) fn position(&self, at: usize) -> [usize; 3] {
-        let row = at / self.columns.len();
-        [
-            row / self.rows.len(),
-            row % self.rows.len(),
-            at % self.columns.len(),
-        ]
+    /// A cell's candidates, the shorter first, so that numbers are in order.
+    pub(super) fn candidates(&self, at: usize) -> Vec<&str> {
+        let labels = self.overlay.candidates.get(&at).into_iter().flatten();
+        let mut texts = Vec::from_iter(labels.map(|&label| self.label_text(label).trim()));
+        texts.sort_unstable_by_key(|text| (text.len(), *text));
+        texts.dedup();
+        texts
     }
 
     /// The step from one cell to the next along a row, a column or a diagonal of one layer, as
-    /// rows and columns. Characters can draw no other stretch.
+    /// rows and columns. Box-drawing characters can draw no other stretch.
     fn step(&self, from: usize, to: usize) -> Option<[isize; 2]> {
         let [from, to] = [from, to].map(|at| self.position(at));
         let [layers, rows, columns] = [0, 1, 2].map(|axis| to[axis] as isize - from[axis] as isize);
         let is_straight = rows == 0 || columns == 0 || rows.abs() == columns.abs();
-        (layers == 0 && is_straight).then_some([rows.signum(), columns.signum()])
+        (layers == 0 && is_straight && self.tiling.is_square())
+            .then_some([rows.signum(), columns.signum()])
     }
 
     /// For each cell that a line passes, what it is joined to.
@@ -124,10 +137,13 @@ impl Canvas {
             let parts = layer.chain([title(&self.rows, row), title(&self.columns, column)]);
             format!("({})", Vec::from_iter(parts).join(", "))
         };
+        let is_drawn = |&[from, to]: &[usize; 2]| match self.tiling.is_square() {
+            true => self.step(from, to).is_some(),
+            false => self.position(from)[0] == self.position(to)[0],
+        };
         let words = |line: &Line| {
-            let mut stretches = line.cells.array_windows();
             let name = match self.label_text(line.label) {
-                "" if stretches.all(|&[from, to]| self.step(from, to).is_some()) => return None,
+                "" if line.cells.array_windows().all(is_drawn) => return None,
                 "" => "line",
                 name => name,
             };
@@ -135,5 +151,16 @@ impl Canvas {
             Some(format!("{name}: {}", places.join(" → ")))
         };
         self.overlay.lines.iter().filter_map(words).collect()
+    }
+}
+
+/// Candidates as one word. A lone one has a `?`, lest it read as sure.
+pub fn pencilled(candidates: &[&str]) -> String {
+    let named = Vec::from_iter(candidates.iter().copied().filter(|text| !text.is_empty()));
+    match named[..] {
+        [] => "?".into(),
+        [only] => format!("{only}?"),
+        _ if named.iter().all(|text| text.chars().count() == 1) => named.concat(),
+        _ => named.join(","),
     }
 }

@@ -2,29 +2,58 @@
 
 use std::borrow::Cow;
 
-use super::canvas::{Canvas, Content, Region};
-use super::fill;
+use super::canvas::{Canvas, Content, Dots, Region, Source};
+use super::fill::{Fill, Parts};
+use super::overlay::{UP_LEFT, UP_RIGHT, pencilled};
+use super::tiling::Tiling;
 use crate::model::Axis;
 use crate::source::printable;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Role {
+    #[default]
     Empty,
     Chosen,
     Given,
+    /// Only `show` draws here.
+    Shown,
+    /// Its text is its candidates.
+    Undecided,
     Heading,
 }
 
 /// A cell or heading as it is shown.
+#[derive(Default)]
 pub struct Square<'a> {
     pub text: Cow<'a, str>,
+    /// Whether a plain mark is here, even one with no text.
+    pub is_written: bool,
     pub region: Region,
-    pub fill: Option<usize>,
+    pub cage: Region,
+    pub fill: Option<Fill>,
     pub role: Role,
     pub note: String,
     pub is_shaded: bool,
     /// What lines join it to.
     pub links: u8,
+    pub candidates: Vec<&'a str>,
+}
+
+impl Square<'_> {
+    /// A note such as `16\23` that has its cell to itself is two numbers, on either side of a diagonal.
+    pub fn split_note(&self) -> Option<[&str; 2]> {
+        let halves = <[&str; 2]>::from(self.note.split_once('\\')?);
+        let is_number = |half: &&str| half.bytes().all(|byte| byte.is_ascii_digit());
+        (self.text.is_empty() && halves.iter().all(is_number)).then_some(halves)
+    }
+
+    /// A mark with no text and no walls has only its ink to show.
+    pub fn is_blot(&self) -> bool {
+        matches!(self.role, Role::Chosen | Role::Shown)
+            && self.is_written
+            && self.text.is_empty()
+            && self.region == Region::Open
+    }
 }
 
 pub struct Panel<'a> {
@@ -33,8 +62,9 @@ pub struct Panel<'a> {
     pub squares: Vec<Square<'a>>,
     /// The first row and column are then headings.
     pub is_table: bool,
+    pub tiling: Tiling,
     /// The board then has no edge.
-    pub is_lattice: bool,
+    pub dots: Option<Dots>,
     pub lines: Vec<Trail<'a>>,
 }
 
@@ -49,12 +79,8 @@ impl<'a> Panel<'a> {
     fn with_headings(self, rows: &'a Axis, columns: &'a Axis) -> Self {
         let heading = |text| Square {
             text,
-            region: Region::Open,
-            fill: None,
             role: Role::Heading,
-            note: String::new(),
-            is_shaded: false,
-            links: 0,
+            ..Square::default()
         };
         let mut squares = vec![heading("".into())];
         squares.extend((0..columns.len()).map(|at| heading(title(columns, at))));
@@ -85,10 +111,27 @@ impl<'a> Panel<'a> {
             .then(|| &self.squares[row * self.width + column])
     }
 
+    /// The squares that are not outside, with their rows and columns.
+    pub fn board(&self) -> impl Iterator<Item = ([usize; 2], &Square<'a>)> {
+        let squares = self.squares.iter().enumerate();
+        let squares = squares.filter(|(_, square)| square.region != Region::Outside);
+        squares.map(|(at, square)| ([at / self.width, at % self.width], square))
+    }
+
+    /// Whether a row (axis 0) or a column (axis 1) is only the line between two of cells.
+    pub fn is_thin(&self, axis: usize, at: usize) -> bool {
+        matches!(self.dots, Some(Dots::AtCorners(first)) if at % 2 == first[axis])
+    }
+
+    pub fn cage(&self, row: usize, column: usize) -> Region {
+        let square = self.square(row, column);
+        square.map_or(Region::Open, |square| square.cage)
+    }
+
     pub fn region(&self, row: usize, column: usize) -> Region {
         let square = self.square(row, column);
         match square.map_or(Region::Outside, |square| square.region) {
-            Region::Open if self.is_lattice && !self.is_table => Region::Outside,
+            Region::Open if self.dots.is_some() && !self.is_table => Region::Outside,
             region => region,
         }
     }
@@ -118,7 +161,9 @@ pub(super) fn title(axis: &Axis, at: usize) -> Cow<'_, str> {
 impl Canvas {
     /// Each layer as a flat board or table, with its caption.
     pub(super) fn panels(&self) -> Vec<Panel<'_>> {
-        let fills = fill::choose(self);
+        let parts = Parts::of(self);
+        let fills = parts.fills();
+        let numbered = parts.numbered();
         let area = self.rows.len() * self.columns.len();
         let links = self.links();
         let names_shades = self.overlay.has_several_shades();
@@ -126,24 +171,45 @@ impl Canvas {
             let cell = self.cells[at];
             let shade = self.overlay.shades.get(&at);
             let notes = self.overlay.notes.get(&at).into_iter().flatten();
-            let links = links.get(&at).copied().unwrap_or(0);
+            let notes = notes.map(|&label| self.label_text(label));
+            let candidates = self.candidates(at);
+            let text = match (cell.content, shade, numbered.get(&cell.region)) {
+                (.., Some(name)) => name.clone().into(),
+                (Content::Empty, Some(&label), _) if names_shades => self.label_text(label).into(),
+                _ => self.text(cell, ", "),
+            };
+            let is_written = cell.content != Content::Empty;
             Square {
-                text: match (cell.content, shade) {
-                    (Content::Empty, Some(&label)) if names_shades => self.label_text(label).into(),
-                    _ => self.text(cell, ", "),
+                role: match cell.source {
+                    Source::Given => Role::Given,
+                    _ if text.is_empty() && !candidates.is_empty() => Role::Undecided,
+                    Source::Shown => Role::Shown,
+                    Source::Chosen if is_written => Role::Chosen,
+                    Source::Chosen => Role::Empty,
                 },
+                text: match (candidates.is_empty(), text.is_empty()) {
+                    (true, _) => text,
+                    (false, true) => pencilled(&candidates).into(),
+                    (false, false) => text + "?",
+                },
+                is_written,
                 region: cell.region,
+                cage: self.overlay.cages.get(&at).copied().unwrap_or_default(),
                 fill: fills.get(&cell.region).copied(),
-                role: match cell.content {
-                    Content::Empty if !cell.given => Role::Empty,
-                    _ if cell.given => Role::Given,
-                    _ => Role::Chosen,
-                },
-                note: Vec::from_iter(notes.map(|&label| self.label_text(label))).join(" "),
+                note: Vec::from_iter(notes.filter(|note| !note.is_empty())).join(" "),
                 is_shaded: shade.is_some(),
-                links,
+                links: links.get(&at).copied().unwrap_or(0),
+                candidates,
             }
         };
+        // Walls, headings and slanting lines need the room that thin rows and columns lack.
+        let needs_room = || {
+            self.is_table()
+                || !self.tiling.is_square()
+                || self.cells.iter().any(|cell| cell.region.is_enclosed())
+                || links.values().any(|own| own & (UP_LEFT | UP_RIGHT) != 0)
+        };
+        let dots = (self.dots).map(|dots| if needs_room() { Dots::Everywhere } else { dots });
         let panels = (0..self.cells.len() / area).map(|layer| {
             let squares = (layer * area..(layer + 1) * area).map(square);
             let panel = Panel {
@@ -154,7 +220,8 @@ impl Canvas {
                 width: self.columns.len(),
                 squares: squares.collect(),
                 is_table: self.is_table(),
-                is_lattice: self.is_lattice,
+                tiling: self.tiling,
+                dots,
                 lines: self.trails(layer),
             };
             match panel.is_table {

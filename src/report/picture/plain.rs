@@ -2,14 +2,14 @@
 
 use std::borrow::Cow;
 
-use super::canvas::{Canvas, Cell, Content};
-use super::fill;
-use super::overlay::SIDES;
-use super::text::JOINTS;
+use super::canvas::{Canvas, Cell, Content, Region, Source};
+use super::fill::Parts;
+use super::overlay::pencilled;
+use super::text::{Weight, line_joint};
 
 const EMPTY: char = '.';
 /// A mark with no text.
-const FILLED: u8 = b'#';
+const FILLED: char = '#';
 
 impl Canvas {
     /// Writes a line for each row, with a blank line between layers.
@@ -68,25 +68,37 @@ impl Canvas {
     }
 
     /// A piece with no name gets a letter that its neighbours do not have. A shade or a line shows
-    /// where its cell is otherwise empty, and a note does not.
+    /// where its cell is otherwise empty, and a note does not. An option's shade is a part of the
+    /// answer, so it hides what `show` writes.
     fn words(&self) -> Vec<Cow<'_, str>> {
         let mut fills = None;
         let links = self.links();
-        let overlaid = |at: usize| match (self.overlay.shades.get(&at), links.get(&at)) {
+        let overlay = &self.overlay;
+        let letter = |letter: char| Cow::from(letter.to_string());
+        let overlaid = |at: usize| match (overlay.shades.get(&at), links.get(&at)) {
             (Some(&label), _) if !self.label_text(label).trim().is_empty() => {
                 self.label_text(label).into()
             }
-            (None, Some(links)) if links & SIDES != 0 => JOINTS[usize::from(links & SIDES)].into(),
-            (None, None) => EMPTY.to_string().into(),
-            _ => char::from(FILLED).to_string().into(),
+            (Some(_), _) => letter(FILLED),
+            _ if overlay.candidates.contains_key(&at) => pencilled(&self.candidates(at)).into(),
+            (None, Some(&links)) => letter(line_joint(links, Weight::Light).unwrap_or(FILLED)),
+            (None, None) => letter(EMPTY),
+        };
+        let is_hidden = |at: usize, cell: Cell| {
+            cell.source == Source::Shown
+                && overlay.shades.contains_key(&at)
+                && !overlay.shown_shades.contains(&at)
         };
         let word = |(at, &cell): (usize, &Cell)| match self.text(cell, ",") {
+            _ if cell.content == Content::Empty || is_hidden(at, cell) => overlaid(at),
             text if !text.trim().is_empty() => text,
-            _ if cell.content == Content::Empty => overlaid(at),
+            // Such a `show` is there for its walls.
+            _ if cell.source == Source::Shown && matches!(cell.region, Region::Named(_)) => {
+                overlaid(at)
+            }
             _ => {
-                let fills = fills.get_or_insert_with(|| fill::choose(self));
-                let letter = fills.get(&cell.region).map(|&fill| b'a' + fill as u8);
-                char::from(letter.unwrap_or(FILLED)).to_string().into()
+                let fills = fills.get_or_insert_with(|| Parts::of(self).fills());
+                letter(fills.get(&cell.region).map_or(FILLED, |fill| fill.letter()))
             }
         };
         self.cells.iter().enumerate().map(word).collect()
