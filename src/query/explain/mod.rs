@@ -3,6 +3,7 @@
 //! Each kind of reason yields a [`Core`]: all that it rests on, which has no solution by itself.
 //! The words name the whole core, and are true of it with everything else dropped.
 
+mod board;
 mod conflict;
 mod core;
 mod counting;

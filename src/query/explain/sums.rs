@@ -5,6 +5,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
+use super::board::{self, Tint};
 use super::counting::Count;
 use super::phrases::{
     Family, family, items, label_items, listing, options, own_items, tell_ruled_out, unsolvable,
@@ -169,6 +170,13 @@ impl Side<'_> {
         parts.join("; ")
     }
 
+    fn tints(&self, is_room: bool) -> impl Iterator<Item = (ItemId, Tint)> {
+        self.shares.iter().map(move |share| {
+            let times = &share.worth / self.unit;
+            (share.item, Tint { is_room, times })
+        })
+    }
+
     /// Why some of the bounds at this end are not the ones that the user wrote.
     fn adjustments(&self, end: End, limit: &str) -> impl Iterator<Item = String> {
         let note = move |share: &Share| {
@@ -312,6 +320,8 @@ fn shortage(
     }
     words.notes.extend(demand.adjustments(floor, "at least"));
     words.notes.extend(supply.adjustments(ceiling, "at most"));
+    let tints = Vec::from_iter(demand.tints(false).chain(supply.tints(true)));
+    words.notes.extend(board::map(model, &tints, "needed"));
     let help = format!(
         "make room for {} more, or ask for that much less",
         &need - &most
@@ -352,6 +362,8 @@ fn remainder(model: &Model, shares: &[Share], modulus: u128, every_option: &str)
         words.notes.extend(sum.adjustments(floor, "at least"));
         words.notes.extend(sum.adjustments(ceiling, "at most"));
     }
+    let tints = Vec::from_iter(sum.tints(false));
+    words.notes.extend(board::map(model, &tints, "added"));
     Described {
         words: words
             .help("change the number of items or their bounds, or add an option of another size"),
