@@ -3,6 +3,8 @@
 Each is asked for two solutions on one thread, and its whole process is timed. Both must give just
 the solution that was planted. clingo comes from PATH, and also tells the generators when a puzzle
 still has a second solution.
+
+A second table times the setter's commands, which need no peer.
 """
 
 import json
@@ -149,20 +151,17 @@ GENERATORS: list[tuple[Callable[[random.Random, int, Path], Puzzle], int]] = [
 ]
 
 
-def main() -> None:
-    command_line = parser(__doc__)
-    command_line.add_argument("--seeds", type=int, default=5, help="how many of each puzzle")
-    args = command_line.parse_args()
+def uniqueness(coverc: str, seeds: int) -> None:
     heading("Proved unique", ["Puzzle", "Seed", "clingo", "coverc", "Ratio"])
     ratios = defaultdict[str, list[float]](list)
-    for (generate, size), seed in product(GENERATORS, range(args.seeds)):
+    for (generate, size), seed in product(GENERATORS, range(seeds)):
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             puzzle = generate(random.Random(seed), size, folder)
             theirs = fastest(puzzle.clingo(folder))
             spec = str(REPOSITORY / f"specs/{puzzle.kind}.cover")
             flags = [f"-Dpuzzle=@{puzzle.grid(folder)}", "-n2", "--threads=1", "--format=json"]
-            ours = fastest([args.coverc, "solve", spec, *flags])
+            ours = fastest([coverc, "solve", spec, *flags])
         title = f"{puzzle.kind.title()} {size}x{size}"
         require(clingos(theirs) == covercs(ours) == [puzzle.planted], f"{title}, seed {seed}")
         ratio = theirs.seconds / ours.seconds
@@ -170,6 +169,58 @@ def main() -> None:
         row([title, seed, duration(theirs.seconds), duration(ours.seconds), f"{ratio:.1f}x"])
     for title, own in ratios.items():
         row([title, "geometric mean", "", "", f"{geometric_mean(own):.1f}x"])
+
+
+def bundled(coverc: str, command: str, spec: str, *flags: str) -> list[str]:
+    return [coverc, command, str(REPOSITORY / f"specs/{spec}.cover"), "--threads=1", *flags]
+
+
+def blank(size: int) -> str:
+    return "-Dpuzzle=" + ("." * size + "\n") * size
+
+
+def is_minimal(coverc: str, puzzle: str) -> bool:
+    """Whether the Sudoku has one solution, and several without any one of its clues."""
+    fewer = [puzzle[:at] + "." + puzzle[at + 1 :] for at, clue in enumerate(puzzle) if clue != "."]
+    with tempfile.TemporaryDirectory() as folder:
+        records = Path(folder, "puzzles.txt")
+        records.write_text("\n".join([puzzle, *fewer]) + "\n")
+        counts = run(bundled(coverc, "count", "sudoku", f"--each=puzzle={records}")).stdout.split()
+    return counts[:1] == ["1"] and len(counts) == 1 + len(fewer) and "1" not in counts[1:]
+
+
+def setting(coverc: str, seeds: int) -> None:
+    heading("Setting", ["Command", "Puzzle", "Result", "coverc", "Bar"])
+    for seed in range(seeds):
+        ours = fastest(
+            bundled(coverc, "clues", "sudoku", blank(9), f"--seed={seed}", "--format=line")
+        )
+        puzzle = ours.stdout.strip()
+        require(is_minimal(coverc, puzzle), f"the clues of seed {seed}")
+        clues = f"{81 - puzzle.count('.')} clues"
+        row([f"clues --seed {seed}", "Blank Sudoku", clues, duration(ours.seconds), "50 ms"])
+    for title, spec, flags in [
+        ("Blank Sudoku 25x25", "sudoku", [blank(25)]),
+        ("Ward rota", "ward-rota", []),
+        ("Slitherlink 10x10", "slitherlink", []),
+        ("Blank Slitherlink 20x20", "slitherlink", [blank(20)]),
+        ("Pentominoes 6x10", "pentominoes", []),
+    ]:
+        ours = fastest(bundled(coverc, "possible", spec, *flags, "--format=json"))
+        require(ours.code == 0, f"{title}: {ours.stderr}")
+        answer = json.loads(ours.stdout)
+        sizes = ", ".join(f"{len(answer[key])} {key}" for key in ["always", "sometimes", "never"])
+        row(["possible", title, sizes, duration(ours.seconds), ""])
+
+
+def main() -> None:
+    command_line = parser(__doc__)
+    command_line.add_argument("--seeds", type=int, default=5, help="how many of each puzzle")
+    command_line.add_argument("--setting", action="store_true", help="only the second table")
+    args = command_line.parse_args()
+    if not args.setting:
+        uniqueness(args.coverc, args.seeds)
+    setting(args.coverc, args.seeds)
 
 
 if __name__ == "__main__":

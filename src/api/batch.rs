@@ -162,6 +162,26 @@ impl Batch {
         self.answer(Question::Count, settings, printer, complain)
     }
 
+    /// The same for which options are possible.
+    pub fn possible(
+        self,
+        settings: &Settings,
+        printer: Printer,
+        complain: &mut (dyn FnMut(Error) + Send),
+    ) -> Result<BatchSummary, Error> {
+        self.answer(Question::Possible, settings, printer, complain)
+    }
+
+    /// The same for clues.
+    pub fn clues(
+        self,
+        settings: &Settings,
+        printer: Printer,
+        complain: &mut (dyn FnMut(Error) + Send),
+    ) -> Result<BatchSummary, Error> {
+        self.answer(Question::Clues, settings, printer, complain)
+    }
+
     fn answer(
         self,
         question: Question,
@@ -169,10 +189,11 @@ impl Batch {
         printer: Printer,
         complain: &mut (dyn FnMut(Error) + Send),
     ) -> Result<BatchSummary, Error> {
-        let layout = self.layout(question, &printer);
+        let mut layout = self.layout(question, &printer);
         let mut page = Page::default();
         match question {
-            Question::Solve(_) => layout.start_solutions(&mut page),
+            Question::Solve(_) | Question::Clues => layout.start_solutions(&mut page),
+            Question::Possible => layout.start_possible(self.first().map(|it| &*it.0), &mut page),
             Question::Count => layout.start_counts(&mut page),
         }
         let call = settings.start(None);
@@ -240,6 +261,11 @@ impl Batch {
 }
 
 impl BatchSummary {
+    fn note(&mut self, outcome: &Outcome) {
+        self.unsolvable += u64::from(outcome.found == 0 && outcome.stop.is_none());
+        self.stop = outcome.stop;
+    }
+
     fn add(&mut self, later: Self) {
         self.records += later.records;
         self.unsolvable += later.unsolvable;
@@ -252,6 +278,8 @@ impl BatchSummary {
 enum Question {
     Solve(Wanted),
     Count,
+    Possible,
+    Clues,
 }
 
 /// The answers to a run of records.
@@ -298,12 +326,25 @@ impl Answerer<'_> {
     ) -> Result<(), Failure> {
         self.search.control.check().map_err(Diagnostic::from)?;
         let model = record.bind(&mut self.rebinder, number, self.labels, self.settings)?;
-        let Question::Solve(wanted) = self.question else {
-            let tally = self.solver.count(&model.problem, self.search);
-            self.printer
-                .count(Some(model), &tally, &mut desk.parcel.page);
-            desk.parcel.summary.stop = tally.count.err();
-            return Ok(());
+        let Parcel { page, summary, .. } = &mut desk.parcel;
+        let wanted = match self.question {
+            Question::Solve(wanted) => wanted,
+            Question::Count => {
+                let tally = self.solver.count(&model.problem, self.search);
+                self.printer.count(Some(model), &tally, page);
+                summary.stop = tally.count.err();
+                return Ok(());
+            }
+            Question::Possible => {
+                let possible = self.solver.possible(model, self.search)?;
+                summary.note(&possible.outcome);
+                return self.printer.possible(Some(model), &possible, page);
+            }
+            Question::Clues => {
+                let clues = self.solver.clues(model, self.search)?;
+                summary.note(&clues.outcome);
+                return self.printer.clues(Some(model), &clues, page);
+            }
         };
         let mut printed = Ok(());
         let outcome = self
@@ -321,10 +362,9 @@ impl Answerer<'_> {
         let Parcel { page, summary, .. } = &mut desk.parcel;
         self.printer.end(Some(model), &outcome, page);
         match (outcome.found, outcome.stop) {
-            (0, None) => summary.unsolvable += 1,
             // The best cover that the limits allow is an answer.
             (1, Some(Stop::Timeout | Stop::Memory)) if !wanted.is_several() => {}
-            (_, stop) => summary.stop = stop,
+            _ => summary.note(&outcome),
         }
         Ok(())
     }
@@ -334,14 +374,12 @@ impl Answerer<'_> {
         let page = &mut parcel.page;
         let message = &failure.diagnostics[0].message;
         match (failure.stop(), self.question) {
-            (Some(stop), Question::Solve(_)) => {
-                self.printer.end(None, &Outcome::empty(Some(stop)), page)
-            }
             (Some(stop), Question::Count) => {
                 self.printer.count(None, &Tally::new(Err(stop), None), page)
             }
-            (None, Question::Solve(_)) => self.printer.error(message, page),
+            (Some(stop), _) => self.printer.end(None, &Outcome::empty(Some(stop)), page),
             (None, Question::Count) => self.printer.count_error(message, page),
+            (None, _) => self.printer.error(message, page),
         }
         parcel.summary.stop = failure.stop();
         failure.diagnostics.retain(|error| error.stop.is_none());

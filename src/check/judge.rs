@@ -11,7 +11,7 @@ use super::evidence::{self, failed};
 use crate::compile::{Referee, Test};
 use crate::control::Stop;
 use crate::eval::Evaluated;
-use crate::matrix::{Cost, Entry, Goal, Item, Matrix, OptionId, Problem, UNBOUNDED};
+use crate::matrix::{Cost, Goal, OptionId, Problem, UNBOUNDED};
 use crate::model::Model;
 use crate::query::explain::{SHORT_BUDGET, briefly, explain, options};
 use crate::query::{Solver, Wanted};
@@ -281,7 +281,7 @@ impl Judge {
         choosable.retain(|&option| !model.is_idle(option));
         let contraries: &mut dyn Iterator<Item = Problem> = match (membership, problem.goal) {
             (Membership::Always, _) => {
-                &mut once(bounding(&problem, named, 0, named.len() as u64 - 1))
+                &mut once(problem.bounding(named, 0, named.len() as u64 - 1))
             }
             // A new floor would make options count as needed.
             (Membership::Never, Goal::Irredundant) => {
@@ -290,7 +290,7 @@ impl Judge {
                     ..problem.clone()
                 })
             }
-            (Membership::Never, _) => &mut once(bounding(&problem, &choosable, 1, UNBOUNDED)),
+            (Membership::Never, _) => &mut once(problem.bounding(&choosable, 1, UNBOUNDED)),
         };
         for contrary in contraries {
             if let Some(cover) = self.list(model, &contrary, 1, settings)?.covers.pop() {
@@ -342,26 +342,4 @@ fn vacuous(message: &str) -> Diagnostic {
 
 fn why(model: &Model, settings: &Settings) -> Diagnostic {
     explain(model, settings, SHORT_BUDGET)
-}
-
-/// The problem with one more item, which bounds how many of the named options are chosen.
-fn bounding(problem: &Problem, named: &[OptionId], min: u64, max: u64) -> Problem {
-    let whole = &problem.matrix;
-    let named = rustc_hash::FxHashSet::from_iter(named);
-    let mut matrix = Matrix::default();
-    for &item in whole.items() {
-        matrix.add_item(item);
-    }
-    let counter = matrix.add_item(Item::Primary { min, max });
-    for option in whole.options() {
-        let counted = named.contains(&option).then_some(Entry::plain(counter));
-        matrix.add_option(whole.entries(option).chain(counted), whole.cost(option));
-    }
-    for connection in whole.connections() {
-        matrix.add_connection(connection.clone());
-    }
-    Problem {
-        matrix: matrix.into(),
-        ..problem.clone()
-    }
 }

@@ -52,6 +52,14 @@ pub enum Command {
     #[command(after_help = help::SAMPLE)]
     Sample(super::solve::SampleArgs),
 
+    /// Print which options are in every solution, in some, and in none
+    #[command(after_help = help::POSSIBLE)]
+    Possible(QueryArgs),
+
+    /// Print givens that leave one solution, none of which can be dropped
+    #[command(after_help = help::CLUES)]
+    Clues(QueryArgs),
+
     /// Print the size of the matrix, or write it for another tool
     #[command(after_help = help::COMPILE)]
     Compile(super::compile::CompileArgs),
@@ -72,7 +80,7 @@ pub enum Command {
     Man,
 }
 
-/// What `solve`, `count` and `sample` share.
+/// What the commands that ask about solutions share.
 #[derive(Args)]
 pub struct QueryArgs {
     #[command(flatten)]

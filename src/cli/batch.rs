@@ -1,18 +1,25 @@
 //! `--each`: one answer for each record of a file, or each value of a list.
 
-use coverc::{Error, Printer, Spec, Wanted};
+use coverc::{Batch, BatchSummary, Error, Printer, Settings, Spec};
 use indicatif::HumanCount;
 
 use super::args::QueryArgs;
 use super::run::Run;
 use super::{Activity, Exit, files, terminal};
 
-/// Prints the solutions that are wanted of each record, or else its count.
+/// One of the questions that a [`Batch`] answers.
+pub type Question = dyn Fn(
+    Batch,
+    &Settings,
+    Printer,
+    &mut (dyn FnMut(Error) + Send),
+) -> Result<BatchSummary, Error>;
+
 pub fn run(
     mut run: Run,
     spec: &Spec,
     args: &QueryArgs,
-    wanted: Option<Wanted>,
+    question: &Question,
 ) -> Result<Exit, Error> {
     let mut params = Vec::new();
     for (param, source) in &args.each {
@@ -31,10 +38,7 @@ pub fn run(
     let mut out = &run.output;
     let printer = Printer::new(args.output.format(), &mut out).colour(run.output.has_colour());
     let complain = &mut |error| terminal::report(&error);
-    let summary = match wanted {
-        Some(wanted) => batch.solve(wanted, &settings, printer, complain)?,
-        None => batch.tally(&settings, printer, complain)?,
-    };
+    let summary = question(batch, &settings, printer, complain)?;
 
     run.watch.finish();
     let records = HumanCount(summary.records);

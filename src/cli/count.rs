@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use coverc::{Error, Format, Printer, Tally};
+use coverc::{Batch, Error, Format, Printer, Tally};
 use indicatif::HumanCount;
 
 use super::args::{QueryArgs, ShardArgs};
@@ -38,7 +38,7 @@ pub fn run(args: &CountArgs) -> Result<Exit, Error> {
         .map(CheckpointFile::new)
         .transpose()?;
     if !query.each.is_empty() {
-        return batch::run(run, &spec, query, None);
+        return batch::run(run, &spec, query, &Batch::tally);
     }
     if let Some(part) = args.part.shard {
         return shards::count(run, &spec, query, part, checkpoint);

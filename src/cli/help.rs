@@ -20,6 +20,7 @@ Examples:
   coverc solve sudoku.cover -D puzzle=@today.txt
   coverc solve sudoku.cover --each puzzle=puzzles.txt --format line
   coverc solve queens.cover -D n=6 --all
+  coverc solve queens.cover -D n=30 --random --seed 7
   coverc solve covering-array.cover --least rows=1..200 --timeout 10
   coverc solve pentominoes.cover --limit 12 -o sheet.svg
   coverc solve tests.cover --timeout 10 --format json
@@ -37,6 +38,18 @@ pub const SAMPLE: &str = "\
 Examples:
   coverc sample dominoes.cover --seed 7
   coverc sample queens.cover --limit 1000 --format line";
+
+pub const POSSIBLE: &str = "\
+Examples:
+  coverc possible sudoku.cover -D puzzle=@draft.txt
+  coverc possible queens.cover -D n=6 -o candidates.svg
+  coverc possible rota.cover --goal any --format csv";
+
+pub const CLUES: &str = "\
+Examples:
+  coverc clues sudoku.cover -D puzzle=@blank.txt --seed 7
+  coverc clues sudoku.cover --each puzzle=grids.txt --format line
+  coverc clues pentominoes.cover -o puzzle.svg";
 
 pub const COMPILE: &str = "\
 Examples:

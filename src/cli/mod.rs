@@ -23,6 +23,7 @@ mod manual;
 mod output;
 mod progress;
 mod run;
+mod setting;
 mod shards;
 mod solve;
 mod stats;
@@ -51,6 +52,8 @@ pub fn run_command_line() -> ! {
         Command::Explain(args) => explain::run(args),
         Command::Merge(args) => shards::merge(args),
         Command::Sample(args) => solve::sample(args),
+        Command::Possible(args) => setting::possible(args),
+        Command::Clues(args) => setting::clues(args),
         Command::Compile(args) => compile::run(args),
         Command::Example { name } => example::run(name.as_deref()),
         Command::Completions { shell } => manual::completions(*shell),

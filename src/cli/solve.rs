@@ -23,6 +23,10 @@ pub struct SolveArgs {
     #[arg(long, short, conflicts_with = "limit")]
     all: bool,
 
+    /// Print a solution that varies with `--seed`; this is quick, and `sample` is uniform
+    #[arg(long, conflicts_with_all = ["start", "shard", "least", "greatest"])]
+    random: bool,
+
     #[command(flatten)]
     query: QueryArgs,
     #[command(flatten)]
@@ -63,7 +67,10 @@ pub fn solve(args: &SolveArgs) -> Result<Exit, Error> {
     let query = &args.query;
     let limit = (!args.all).then(|| args.limit.unwrap_or(1));
     let run = Run::start(&query.limits, &query.output)?;
-    let wanted = limit.map_or(Wanted::All, Wanted::First);
+    let wanted = match args.random {
+        true => Wanted::Varied(limit.unwrap_or(u64::MAX)),
+        false => limit.map_or(Wanted::All, Wanted::First),
+    };
     let mut spec = query.spec()?;
     if let Some(values) = &args.least {
         return extreme::run(run, &spec, query, Spec::least, values);
@@ -94,7 +101,14 @@ pub fn sample(args: &SampleArgs) -> Result<Exit, Error> {
 fn answer(mut run: Run, spec: &Spec, args: &QueryArgs, wanted: Wanted) -> Result<Exit, Error> {
     let format = args.output.format();
     if !args.each.is_empty() {
-        return batch::run(run, spec, args, Some(wanted));
+        return batch::run(
+            run,
+            spec,
+            args,
+            &move |batch, settings, printer, complain| {
+                batch.solve(wanted, settings, printer, complain)
+            },
+        );
     }
     let compiled = run.compile(spec);
     let settings = run.settings(&args.search);

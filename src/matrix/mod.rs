@@ -1,6 +1,7 @@
 //! Items and options as integers. Names and fractions stay in `model`.
 
 mod connection;
+mod derive;
 mod lists;
 mod problem;
 #[cfg(test)]

@@ -178,6 +178,11 @@ impl Model {
         self.spec_names()?.picture.as_ref()
     }
 
+    pub fn draws(&self, option: OptionId) -> bool {
+        self.picture()
+            .is_some_and(|picture| picture.marks(option).len() > 0)
+    }
+
     /// What each statement added, in the spec's order.
     pub fn sizes(&self) -> &[StatementSize] {
         self.spec_names().map_or(&[], |names| &names.sizes)

@@ -8,6 +8,7 @@ use num_bigint::BigUint;
 use super::{Outcome, Status, Tally, Verdict};
 use crate::control::Stop;
 use crate::matrix::{Fault, OptionId, Problem, Verifier};
+use crate::search::setting::{list_varied, optimise_varied};
 use crate::search::{self, Batch, Best, Settings, Visitor};
 use crate::source::Diagnostic;
 
@@ -21,6 +22,9 @@ pub enum Wanted {
     All,
     /// So many, drawn uniformly and independently.
     Random(u64),
+    /// Up to so many different ones, which vary with the seed. They are not uniform, and each takes
+    /// about as long as a first solution does.
+    Varied(u64),
 }
 
 impl Wanted {
@@ -29,7 +33,7 @@ impl Wanted {
 
     /// Whether the answer is a list.
     pub fn is_several(self) -> bool {
-        !matches!(self, Self::First(1) | Self::Random(1))
+        !matches!(self, Self::First(1) | Self::Random(1) | Self::Varied(1))
     }
 }
 
@@ -38,8 +42,8 @@ pub type Viewer<'a> = dyn FnMut(&Verdict, &[OptionId]) -> ControlFlow<()> + 'a;
 
 #[derive(Default)]
 pub struct Solver {
-    verifier: Verifier,
-    batch: Option<Batch>,
+    pub(super) verifier: Verifier,
+    pub(super) batch: Option<Batch>,
 }
 
 impl Solver {
@@ -78,8 +82,12 @@ impl Solver {
         if !problem.goal.has_cost() || problem.optimum.is_some() {
             return self.list(problem, settings, wanted, view);
         }
-        let best = search::optimise(problem, settings);
-        let (Some(cover), None, true) = (&best.cover, best.stop, wanted != Wanted::ONE) else {
+        let best = match wanted {
+            Wanted::Varied(1) => optimise_varied(problem, settings),
+            _ => search::optimise(problem, settings),
+        };
+        let wants_ties = !matches!(wanted, Wanted::ONE | Wanted::Varied(1));
+        let (Some(cover), None, true) = (&best.cover, best.stop, wants_ties) else {
             // A cover that is merely the best so far is no random draw.
             let cover = best.cover.filter(|_| !matches!(wanted, Wanted::Random(_)));
             return self.show_best(problem, Best { cover, ..best }, view);
@@ -144,6 +152,7 @@ impl Solver {
                 Wanted::First(limit) => Some(limit),
                 Wanted::All => None,
                 Wanted::Random(draws) => return search::sample(problem, settings, draws, visit),
+                Wanted::Varied(limit) => return list_varied(problem, settings, limit, visit),
             };
             match &mut self.batch {
                 Some(batch) => batch.list(problem, settings, limit, visit),

@@ -1,7 +1,7 @@
 //! `--format grid` and `--format line`: for scripts and judges.
 
-use super::picture::Painter;
-use super::printer::{Format, Layout, Page, Shown, Writer};
+use super::picture::{Canvas, Painter};
+use super::printer::{Case, Format, Layout, Page, Shown, Writer};
 use super::words::{Memo, short_label};
 use crate::source::{Diagnostic, printable};
 
@@ -44,6 +44,28 @@ impl Writer for Bare {
             (None, false) => self.write_names(shown, ' ', out),
         }
         Ok(())
+    }
+}
+
+/// Writes an answer that is no list of solutions: its picture, or else these names.
+pub fn write_answer(
+    layout: &Layout,
+    case: &Case,
+    canvas: Option<&Canvas>,
+    names: &mut dyn Iterator<Item = String>,
+    out: &mut String,
+) {
+    let is_grid = layout.format == Format::Grid;
+    if is_grid && case.record > 1 {
+        out.push_str(BETWEEN_GRIDS);
+    }
+    match canvas {
+        Some(canvas) if is_grid => canvas.write_grid(out),
+        Some(canvas) => canvas.write_line(out),
+        None => {
+            let names = Vec::from_iter(names.map(|name| printable(&name).into_owned()));
+            out.extend([&names.join(if is_grid { "\n" } else { " " }), "\n"]);
+        }
     }
 }
 

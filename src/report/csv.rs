@@ -26,7 +26,7 @@ impl Writer for Csv {
         }
         for &option in shown.found.options.iter() {
             page.text.push_str(&place);
-            let row = || line(&table::row(shown, option));
+            let row = || line(&table::row(shown.layout, shown.model, option));
             page.text.push_str(self.rows.get(option, row));
         }
         Ok(())

@@ -29,24 +29,16 @@ impl Json {
             has_fields: !fields::names(model).is_empty(),
         }
     }
-}
 
-impl Writer for Json {
-    fn write(&mut self, shown: &Shown, page: &mut Page) -> Result<(), Diagnostic> {
+    /// Writes the field `solutions` with just this one.
+    pub fn write_only(&mut self, shown: &Shown, out: &mut String) {
+        field(shown.layout, "solutions", "[", out);
+        self.solution(shown, out);
+        out.extend([indent(shown.layout, 1), "]"]);
+    }
+
+    fn solution(&mut self, shown: &Shown, out: &mut String) {
         let layout = shown.layout;
-        let out = &mut page.text;
-        if shown.number == 1 {
-            open(
-                layout,
-                shown.case,
-                Some(shown.model),
-                &shown.found.verdict,
-                out,
-            );
-            field(layout, "solutions", "[", out);
-        } else {
-            out.push(',');
-        }
         out.push_str(indent(layout, 2));
         out.push_str("{\"options\": [");
         for (at, &id) in shown.found.options.iter().enumerate() {
@@ -77,6 +69,26 @@ impl Writer for Json {
             );
         }
         out.push('}');
+    }
+}
+
+impl Writer for Json {
+    fn write(&mut self, shown: &Shown, page: &mut Page) -> Result<(), Diagnostic> {
+        let layout = shown.layout;
+        let out = &mut page.text;
+        if shown.number == 1 {
+            open(
+                layout,
+                shown.case,
+                Some(shown.model),
+                &shown.found.verdict,
+                out,
+            );
+            field(layout, "solutions", "[", out);
+        } else {
+            out.push(',');
+        }
+        self.solution(shown, out);
         Ok(())
     }
 }
@@ -98,6 +110,25 @@ fn list(
         out.extend([if at > 0 { "," } else { "" }, indent(layout, 3), &element]);
     }
     out.extend([end, "]"]);
+}
+
+/// A field of the answer that lists options.
+pub fn options(
+    layout: &Layout,
+    name: &str,
+    model: Option<&Model>,
+    options: &[OptionId],
+    out: &mut String,
+) {
+    let Some(model) = model.filter(|_| !options.is_empty()) else {
+        return field(layout, name, "[]", out);
+    };
+    field(layout, name, "[", out);
+    for (at, &id) in options.iter().enumerate() {
+        let comma = if at > 0 { "," } else { "" };
+        out.extend([comma, indent(layout, 2), &option(model, id)]);
+    }
+    out.extend([indent(layout, 1), "]"]);
 }
 
 pub fn end(
@@ -150,7 +181,13 @@ fn start(layout: &Layout, case: &Case, status: &str, out: &mut String) {
     field(layout, "status", &string(status), out);
 }
 
-fn open(layout: &Layout, case: &Case, model: Option<&Model>, verdict: &Verdict, out: &mut String) {
+pub fn open(
+    layout: &Layout,
+    case: &Case,
+    model: Option<&Model>,
+    verdict: &Verdict,
+    out: &mut String,
+) {
     start(layout, case, verdict.status.name(), out);
     for (name, units) in [("cost", verdict.cost), ("bound", verdict.bound)] {
         if let (Some(model), Some(units)) = (model, units) {
@@ -167,7 +204,7 @@ fn open(layout: &Layout, case: &Case, model: Option<&Model>, verdict: &Verdict, 
     }
 }
 
-fn close(layout: &Layout, stop: Option<Stop>, out: &mut String) {
+pub fn close(layout: &Layout, stop: Option<Stop>, out: &mut String) {
     if let Some(stop) = stop {
         field(layout, "stopped", &string(Diagnostic::from(stop).code), out);
     }
@@ -175,7 +212,7 @@ fn close(layout: &Layout, stop: Option<Stop>, out: &mut String) {
     out.push_str("}\n");
 }
 
-fn field(layout: &Layout, name: &str, value: &str, out: &mut String) {
+pub fn field(layout: &Layout, name: &str, value: &str, out: &mut String) {
     let gap = if layout.batch { " " } else { indent(layout, 1) };
     let _ = write!(out, ",{gap}\"{name}\": {value}");
 }

@@ -2,11 +2,13 @@
 
 mod bare;
 mod blank;
+mod clues;
 mod csv;
 pub mod fields;
 mod goals;
 mod json;
 mod picture;
+mod possible;
 mod printer;
 mod sheet;
 mod sizes;

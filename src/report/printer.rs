@@ -108,7 +108,7 @@ impl Layout {
         }
     }
 
-    fn add_row(&self, cells: Vec<Cell>, page: &mut Page) {
+    pub(super) fn add_row(&self, cells: Vec<Cell>, page: &mut Page) {
         match self.format {
             Format::Xlsx => page.rows.push(cells),
             _ => page.text.push_str(&csv::line(&cells)),
@@ -162,9 +162,9 @@ pub(super) trait Writer {
 }
 
 pub struct Printer {
-    layout: Layout,
+    pub(super) layout: Layout,
     writer: Option<(Arc<Matrix>, Box<dyn Writer>)>,
-    case: Case,
+    pub(super) case: Case,
     shown: u64,
 }
 

@@ -55,6 +55,24 @@ impl Writer for Sheet {
     }
 }
 
+/// Adds an answer that is no solution: its parts, between a title and a remark.
+pub fn add_answer(
+    title: Option<String>,
+    parts: &[Drawing],
+    remark: Option<String>,
+    page: &mut Page,
+) -> Result<(), Diagnostic> {
+    let mut drawing = Drawing::in_rows(parts, 1);
+    if let Some(title) = title {
+        drawing = Drawing::of_caption(&title).above(&drawing);
+    }
+    if let Some(remark) = remark {
+        drawing = drawing.above(&Drawing::of_caption(&remark));
+    }
+    page.drawings.push(drawing);
+    check_room(page)
+}
+
 pub fn in_place(layout: &Layout, case: &Case, words: &str, page: &mut Page) {
     page.drawings.push(Drawing::of_caption(&format!(
         "{}: {words}",

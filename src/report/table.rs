@@ -4,6 +4,7 @@ use super::fields;
 use super::printer::{Case, Layout, Shown};
 use super::words::short_label;
 use crate::matrix::OptionId;
+use crate::model::Model;
 use crate::source::printable;
 use crate::value::{Number, Value};
 
@@ -33,7 +34,7 @@ impl Cell {
 }
 
 /// The name, made to differ from those that are taken.
-fn giving_way(name: &str, taken: &[&[String]]) -> Cell {
+pub fn giving_way(name: &str, taken: &[&[String]]) -> Cell {
     let mut name = name.to_owned();
     while taken.iter().any(|names| names.contains(&name)) {
         name.push('_');
@@ -87,15 +88,14 @@ pub fn place(shown: &Shown) -> Vec<Cell> {
 }
 
 /// An option's own cells, which follow those of its `place`.
-pub fn row(shown: &Shown, option: OptionId) -> Vec<Cell> {
-    let model = shown.model;
+pub fn row(layout: &Layout, model: &Model, option: OptionId) -> Vec<Cell> {
     let vars = model.option_vars(option);
     let var = |column: &String| {
         let var = vars.iter().rfind(|(name, _)| name == column);
         var.map_or(Cell::Empty, |(_, value)| Cell::of(value))
     };
     let mut cells = vec![Cell::Text(short_label(model, option))];
-    cells.extend(shown.layout.columns.iter().map(var));
+    cells.extend(layout.columns.iter().map(var));
     cells.push(Cell::Number(model.option_cost(option)));
     cells
 }

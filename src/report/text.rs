@@ -48,11 +48,11 @@ impl Writer for Text {
             .painter
             .paint(model, &found.options, &model.problem.given)?
         {
-            None => self.list.write(shown, out),
+            None => write_rows(layout, &self.list.rows(shown), out),
             Some(canvas) => {
                 // What only `show` draws may leave the options unsaid.
                 if model.picture().is_none() {
-                    self.list.write(shown, out);
+                    write_rows(layout, &self.list.rows(shown), out);
                     out.push('\n');
                 }
                 canvas.write_text(layout.colour, out);
@@ -120,19 +120,19 @@ impl List {
         }
         rows
     }
+}
 
-    fn write(&mut self, shown: &Shown, out: &mut String) {
-        let rows = self.rows(shown);
-        let widths = rows.iter().map(|(name, note)| name.width() + note.len());
-        let edge = widths.max().unwrap_or(0).min(WIDEST_COLUMN);
-        for (name, note) in &rows {
-            out.push_str(name);
-            if !note.is_empty() {
-                let spaces = edge.saturating_sub(name.width() + note.len()) + 2;
-                out.extend(std::iter::repeat_n(' ', spaces));
-            }
-            write_line(shown.layout, note, Style::new().dimmed(), out);
+/// Names, each with its note to the right.
+pub fn write_rows(layout: &Layout, rows: &[(String, String)], out: &mut String) {
+    let widths = rows.iter().map(|(name, note)| name.width() + note.len());
+    let edge = widths.max().unwrap_or(0).min(WIDEST_COLUMN);
+    for (name, note) in rows {
+        out.push_str(name);
+        if !note.is_empty() {
+            let spaces = edge.saturating_sub(name.width() + note.len()) + 2;
+            out.extend(std::iter::repeat_n(' ', spaces));
         }
+        write_line(layout, note, Style::new().dimmed(), out);
     }
 }
 
@@ -159,6 +159,10 @@ pub fn end(
     }
     let is_settled = outcome.stop.is_none()
         || outcome.verdict.status == Status::Optimal && case.undecided.is_empty();
+    write_summary(layout, &parts.join(separator), is_settled, out);
+}
+
+pub fn write_summary(layout: &Layout, summary: &str, is_settled: bool, out: &mut String) {
     let colour = if is_settled {
         AnsiColor::Green
     } else {
@@ -167,21 +171,21 @@ pub fn end(
     if !layout.batch {
         out.push('\n');
     }
-    write_line(
-        layout,
-        &parts.join(separator),
-        colour.on_default().bold(),
-        out,
-    );
+    write_line(layout, summary, colour.on_default().bold(), out);
 }
 
-pub fn in_place(layout: &Layout, case: &Case, words: &str, out: &mut String) {
+/// Starts an answer that is no list of solutions.
+pub fn start_answer(layout: &Layout, case: &Case, out: &mut String) {
     if case.record > 1 {
         out.push('\n');
     }
     if layout.batch {
         write_line(layout, &title(layout, case), Style::new().bold(), out);
     }
+}
+
+pub fn in_place(layout: &Layout, case: &Case, words: &str, out: &mut String) {
+    start_answer(layout, case, out);
     write_line(layout, words, AnsiColor::Red.on_default().bold(), out);
 }
 

@@ -77,10 +77,15 @@ pub fn title(layout: &Layout, case: &Case) -> String {
     }
 }
 
+/// The title, where answers need telling apart.
+pub fn heading(layout: &Layout, case: &Case) -> Option<String> {
+    (layout.batch || !layout.params.is_empty()).then(|| title(layout, case))
+}
+
 /// Such as "record 2, solution 5". `None` for a lone solution.
 pub fn caption(shown: &Shown) -> Option<String> {
     let layout = shown.layout;
-    let title = (layout.batch || !layout.params.is_empty()).then(|| title(layout, shown.case));
+    let title = heading(layout, shown.case);
     let number = layout.several.then(|| format!("solution {}", shown.number));
     title
         .into_iter()

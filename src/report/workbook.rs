@@ -33,7 +33,9 @@ impl Writer for Workbook {
         let options = shown.found.options.iter();
         let rows = match shown.layout.has_fields {
             true => table::records(shown),
-            false => options.map(|&option| table::row(shown, option)).collect(),
+            false => options
+                .map(|&option| table::row(shown.layout, shown.model, option))
+                .collect(),
         };
         for row in rows {
             page.rows

@@ -75,7 +75,7 @@ impl Solutions for Learning {
 
 /// Drops options from a cover until each is needed, given or taken. Says whether the taken ones
 /// are needed too.
-fn drop_redundant(problem: &Problem, cover: &mut Cover) -> bool {
+pub fn drop_redundant(problem: &Problem, cover: &mut Cover) -> bool {
     let matrix = &problem.matrix;
     let mut totals = vec![0u64; matrix.item_count()];
     for entry in cover.iter().flat_map(|&option| matrix.entries(option)) {

@@ -26,6 +26,7 @@ mod question;
 mod race;
 pub mod refute;
 pub mod resumable;
+pub mod setting;
 mod settings;
 pub mod shard;
 mod solutions;

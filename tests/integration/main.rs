@@ -24,5 +24,6 @@ mod proofs;
 mod rule_results;
 mod rules;
 mod run;
+mod setting;
 mod sweeps;
 mod tables;

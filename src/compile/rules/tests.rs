@@ -9,6 +9,8 @@ use crate::compile::{Inputs, Referee, Spec};
 use crate::control::Control;
 use crate::matrix::{Item, OptionId, Problem, UNBOUNDED, Verifier};
 use crate::model::Model;
+use crate::query::Solver;
+use crate::search::setting::Presence;
 use crate::search::testing::{listed, random_settings};
 use crate::search::{self, Engine, Settings};
 use crate::source::SourceFile;
@@ -105,6 +107,38 @@ fn every_engine_agrees_with_brute_force() {
         2 * solvable > seeds().end,
         "only {solvable} have a solution"
     );
+}
+
+#[test]
+fn possible_options_and_clues_agree_with_brute_force() {
+    for (seed, engine) in seeds().step_by(3).zip(ENGINES.into_iter().cycle()) {
+        let spec = RandomSpec::new(seed);
+        let model = compile(&spec.text);
+        let expected = solutions(&spec);
+        let settings = Settings {
+            engine,
+            ..random_settings(seed)
+        };
+        let context = format!("seed {seed}, {engine:?}:\n{}", spec.text);
+        let possible = Solver::default().possible(&model, &settings).unwrap();
+        let choice = |presence| choice_of(&model, &Vec::from_iter(possible.options(presence)));
+        let [always, sometimes] = [Presence::Always, Presence::Sometimes].map(choice);
+        let shared = expected.iter().copied().reduce(|a, b| a & b);
+        let seen = expected.iter().fold(0, |a, b| a | b);
+        assert_eq!(always, shared.unwrap_or(0), "{context}");
+        assert_eq!(always | sometimes, seen, "{context}");
+
+        let clues = Solver::default().clues(&model, &settings).unwrap();
+        let solution = clues.solution.map(|it| choice_of(&model, &it.options));
+        assert_eq!(solution.is_some(), !expected.is_empty(), "{context}");
+        if let Some(solution) = solution.filter(|_| model.problem.given.is_empty()) {
+            let left = |clues: Choice| expected.iter().filter(move |&it| it & clues == clues);
+            let all = choice_of(&model, &clues.options);
+            assert!(left(all).eq([&solution]), "{context}");
+            let is_needed = |clue: &OptionId| left(all ^ 1 << clue).count() > 1;
+            assert!(clues.options.iter().all(is_needed), "{context}");
+        }
+    }
 }
 
 /// Not only the best: a search that is cut short prints a cover with its goals.

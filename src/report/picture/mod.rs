@@ -11,5 +11,6 @@ mod svg;
 mod text;
 mod tiling;
 
+pub use canvas::Canvas;
 pub use drawing::{Drawing, write_sheet};
 pub use painter::Painter;

@@ -71,7 +71,6 @@ impl Painter {
     }
 
     /// The puzzle with the options that are `always` chosen, and what the others may put in each cell.
-    #[allow(dead_code)]
     pub fn candidates(
         &mut self,
         model: &Model,

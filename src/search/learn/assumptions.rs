@@ -39,6 +39,7 @@ impl Solver {
         if stated != self.assumptions.stated {
             self.symmetry = Symmetry::Unused;
             self.assumptions.stated = stated.to_vec();
+            self.wishes.renew();
             self.reassume();
         }
     }

@@ -32,6 +32,7 @@ mod symmetry;
 mod tests;
 mod trail;
 mod tuning;
+mod wishes;
 
 pub use assumptions::Assumption;
 pub use proof::{Atom, Step};
@@ -55,6 +56,7 @@ use restarts::Restarts;
 use search::{Dive, Schedule};
 use symmetry::Symmetry;
 use trail::{ASSUMED, ROOT, Reason};
+use wishes::Wishes;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Setup {
@@ -86,6 +88,7 @@ pub struct Solver {
     probing: Probing,
     /// `None` if the choices are too small a part of the matrix to tell much.
     beliefs: Option<Beliefs>,
+    wishes: Wishes,
     order: Order,
     phases: Phases,
     restarts: Restarts,
@@ -136,6 +139,7 @@ impl Solver {
             choices: encoding.choices,
             probing: Probing::default(),
             beliefs: has_beliefs.then(|| Beliefs::new(setup.seed)),
+            wishes: Wishes::default(),
             order: Order::new(encoding.scores),
             phases: Phases::new(encoding.phases),
             restarts: Restarts::new(&setup.tuning),

@@ -95,7 +95,12 @@ impl Solver {
     }
 
     fn decide(&mut self) -> Option<Outcome> {
-        let Some(lit) = self.next_in_dive().or_else(|| self.most_active()) else {
+        let Network { trail, ticks, .. } = &mut self.network;
+        let planned = self
+            .wishes
+            .next(trail, ticks)
+            .or_else(|| self.next_in_dive());
+        let Some(lit) = planned.or_else(|| self.most_active()) else {
             return Some(Outcome::Cover(self.names.cover(&self.network.trail)));
         };
         self.schedule.decisions += 1;
@@ -130,6 +135,7 @@ impl Solver {
         }
         self.schedule.conflicts += 1;
         self.schedule.dive = Dive::Over;
+        self.wishes.lapse();
         self.restarts.note_conflict();
         let mut conflicting = std::mem::take(&mut self.scratch);
         conflicting.clear();
