@@ -185,3 +185,19 @@ fn a_show_that_fails_is_an_error_at_its_place() {
         .stderr_has("[<stdin>:3:");
     coverc.run(&["count", "-"]).exits(0);
 }
+
+#[test]
+fn loads_that_can_be_even_are_proved_so() {
+    let spec = "let seconds(j) = 50 + j * j * j % 1009
+        item job[1..90]
+        option run[j, s] for j in 1..90, s in 1..9 { job[j] }
+        let load(s) = sum(seconds(j) for j in 1..90 where run[j, s])";
+    let total: u64 = (1..=90).map(|j| 50 + j * j * j % 1009).sum();
+    for (goal, best) in [("min max", total.div_ceil(9)), ("max min", total / 9)] {
+        let coverc = Coverc::new().stdin(format!("{spec}\ngoal {goal}(load(s) for s in 1..9)"));
+        let output = coverc.run(&["solve", "-", "--format", "json", "--timeout", "100"]);
+        let answer = output.exits(0).json();
+        assert_eq!(answer["status"], "optimal", "{goal}");
+        assert_eq!(answer["cost"], best, "{goal}");
+    }
+}

@@ -9,6 +9,7 @@ mod diving;
 mod enumeration;
 mod flow;
 mod learning;
+mod levelling;
 mod local;
 mod neighbourhood;
 mod pricing;
@@ -69,6 +70,11 @@ pub fn team(board: &Blackboard, rng: &mut Rng, settings: &Settings) -> Vec<Box<d
     if settings.tuning.heuristics && !board.is_nested {
         if !is_covering {
             team.push(Box::<enumeration::Enumeration>::default());
+        }
+        if board.is_unreduced()
+            && let Some(levelling) = levelling::Levelling::new(&board.whole, settings.seed)
+        {
+            team.push(Box::new(levelling));
         }
         team.push(Box::new(diving::Diving(rng.fork())));
         team.push(Box::new(neighbourhood::Neighbourhoods::new(rng.u64(..))));
