@@ -39,7 +39,7 @@ mod tests;
 use num_bigint::BigUint;
 
 pub use batch::Batch;
-pub use presolve::Load;
+pub use presolve::{Load, Reduction, components};
 use question::Question;
 pub use question::optimise_until;
 pub use settings::{Cpu, Engine, Settings};

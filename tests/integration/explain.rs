@@ -246,3 +246,20 @@ fn repeat_mode_is_advised_only_for_items_that_it_would_change() {
             .stdout_has(advice);
     }
 }
+
+#[test]
+fn a_reason_in_one_persons_rules_names_nobody_else() {
+    // With two days off in a row barred, Kim cannot keep to 14 days after the three that she must work.
+    let spec = r#"let staff = ["p" + str(k) for k in 1..40] + ["Kim"]
+        option work[p, d] for p in staff, d in 1..28
+        require work[p, d] or work[p, d + 1] for p in staff, d in 1..27
+        require count(work[p, _]) <= 14 for p in staff
+        penalty abs(20 - count(work[_, d])) for d in 1..28
+        given work["Kim", d] for d in 9..11"#;
+    for command in ["solve", "explain"] {
+        let output = Coverc::new().stdin(spec).run(&[command, "-"]).exits(1);
+        let text = output.stdout + &output.stderr;
+        assert!(text.contains("p = \"Kim\""), "{text}");
+        assert!(!text.contains("p = \"p"), "{text}");
+    }
+}

@@ -9,22 +9,31 @@ use crate::model::{Mode, Model};
 use crate::search::{self, Settings, any_cover};
 use crate::source::{Diagnostic, plural};
 
+/// Which fixes are worth telling.
+#[derive(Clone, Copy)]
+pub struct Wanted {
+    /// The most items that one may leave uncovered.
+    pub largest: usize,
+    /// Set where the reason lies in one component, since a larger fix may name bystanders.
+    pub only_fewest: bool,
+}
+
 /// Items whose floors stand in the way of a cover.
 struct Uncovered {
     items: Vec<ItemId>,
     is_fewest: bool,
 }
 
-/// Adds the fixes that it finds, but none that leaves more than `largest` items uncovered. The model
-/// is separable, so its rules mean the same whatever becomes of its items.
+/// Adds the fixes that it finds. The model is separable, so its rules mean the same whatever
+/// becomes of its items.
 pub fn suggest(
     mut reason: Diagnostic,
     model: &Model,
     settings: &Settings,
     budget: Duration,
-    largest: usize,
+    wanted: Wanted,
 ) -> Diagnostic {
-    if let Some(left) = fewest_uncovered(model, &briefly(settings, budget * 2 / 3), largest) {
+    if let Some(left) = fewest_uncovered(model, &briefly(settings, budget * 2 / 3), wanted) {
         let claim = match left.is_fewest {
             true => "and no fewer will do",
             false => "though fewer may do",
@@ -46,7 +55,7 @@ pub fn suggest(
 }
 
 /// Gives each floor an excuse: an option that meets it at a cost of 1.
-fn fewest_uncovered(model: &Model, settings: &Settings, largest: usize) -> Option<Uncovered> {
+fn fewest_uncovered(model: &Model, settings: &Settings, wanted: Wanted) -> Option<Uncovered> {
     let whole = &*model.problem.matrix;
     let mut matrix = Matrix::default();
     for &item in whole.items() {
@@ -90,12 +99,15 @@ fn fewest_uncovered(model: &Model, settings: &Settings, largest: usize) -> Optio
         goal: Goal::MinCost,
         ..model.problem.clone()
     };
-    let best = search::optimise_until(&excused, settings, &|_, bound| bound > largest as Cost);
+    let best = search::optimise_until(&excused, settings, &|_, bound| {
+        bound > wanted.largest as Cost
+    });
     let taken = best.cover?.into_iter();
     let taken = taken.filter_map(|option| (option as usize).checked_sub(whole.option_count()));
     let items = Vec::from_iter(taken.map(|excuse| excuses[excuse].0));
-    let is_fewest = best.bound == Some(items.len() as Cost);
-    (items.len() <= largest).then_some(Uncovered { items, is_fewest })
+    let is_fewest = items.len() == 1 || best.bound == Some(items.len() as Cost);
+    let is_wanted = items.len() <= wanted.largest && (is_fewest || !wanted.only_fewest);
+    is_wanted.then_some(Uncovered { items, is_fewest })
 }
 
 /// `None` if the mode makes no difference, or time ran out.

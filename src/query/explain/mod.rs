@@ -4,6 +4,7 @@
 //! The words name the whole core, and are true of it with everything else dropped.
 
 mod board;
+mod component;
 mod conflict;
 mod core;
 mod counting;
@@ -35,6 +36,9 @@ pub const SHORT_BUDGET: Duration = Duration::from_millis(1500);
 const UNNOTICED: Duration = Duration::from_millis(300);
 /// A plain matrix mostly comes from a program, which waits for the verdict alone.
 const UNNOTICED_BY_A_PROGRAM: Duration = Duration::from_millis(40);
+/// Finding the component to blame may take so many budgets more. It is the most useful step, and
+/// is long only where several components are hard.
+const FOR_COMPONENTS: u32 = 3;
 /// A fix that nobody asked for leaves no more items uncovered than this.
 const SMALL_FIX: usize = 3;
 
@@ -74,20 +78,28 @@ fn with_fix(model: &Model, settings: &Settings, budget: Duration, largest: usize
     {
         return clash;
     }
-    let reason = reason(&model, settled.ok().as_ref(), settings, budget * 3 / 4);
-    fix::suggest(reason, &model, settings, budget / 4, largest)
+    let settled = settled.as_ref().ok();
+    let mut wanted = fix::Wanted {
+        largest,
+        only_fewest: false,
+    };
+    let starved = settled.and_then(|settled| direct::starved(&model, settled));
+    let reason = starved.unwrap_or_else(|| {
+        let component = component::hopeless(&model, &briefly(settings, budget * FOR_COMPONENTS));
+        wanted.only_fewest = component.is_some();
+        reason(&model, settled, component, settings, budget * 3 / 4)
+    });
+    fix::suggest(reason, &model, settings, budget / 4, wanted)
 }
 
 /// `settled` is of the model's countable part, unless its givens clash.
 fn reason(
     model: &Model,
     settled: Option<&Settled>,
+    component: Option<Core>,
     settings: &Settings,
     budget: Duration,
 ) -> Diagnostic {
-    if let Some(starved) = settled.and_then(|settled| direct::starved(model, settled)) {
-        return starved;
-    }
     let settings = &briefly(settings, budget);
     if let Some(crowded) = pigeonhole::find(model, settings) {
         return crowded;
@@ -107,7 +119,7 @@ fn reason(
         None if model.has_rules() => counting::core_with_helpers(model, counting),
         None => None,
     };
-    let core = counted.unwrap_or_else(|| Core::whole(model));
+    let core = counted.or(component).unwrap_or_else(|| Core::whole(model));
     let conflict = conflict::smallest(model, &core, settings);
     match told {
         Some(told) if !conflict.is_minimal => told.words,
