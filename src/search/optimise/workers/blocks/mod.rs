@@ -52,6 +52,7 @@ impl Worker for Blocks {
         match self {
             Self::Waiting if is_due => SHARE_TRAILING,
             Self::Waiting | Self::Declined => 0.0,
+            Self::Compiling(compiler) if compiler.is_tangled && board.is_proof_likely() => 0.0,
             Self::Compiling(_) => SHARE_LEADING,
             Self::Searching(search) => {
                 let linear = board.relaxation.value + board.offset as f64;
@@ -66,7 +67,7 @@ impl Worker for Blocks {
 
     fn step(&mut self, board: &Blackboard, turn: &mut Turn) -> Findings {
         let budget = &mut turn.budget;
-        while !budget.is_spent() {
+        while !budget.is_spent() && self.share(board, 0.0) > 0.0 {
             *self = match std::mem::replace(self, Self::Declined) {
                 Self::Waiting => Compiler::new(&board.whole, board.is_eager, budget)
                     .map_or(Self::Declined, |it| Self::Compiling(Box::new(it))),

@@ -19,6 +19,8 @@ const MOST_CELLS_EACH: usize = 1 << 20;
 const MOST_CELLS_EACH_WHEN_EAGER: usize = 14;
 /// Blocks of several groups must have this share of the options that are not slack.
 const LEAST_SHARE_IN_BLOCKS: f64 = 0.6;
+/// Blocks are tangled if the joining rows have this share of all entries, as in set partitioning.
+const TANGLED: f64 = 0.6;
 /// Breaking a row costs this many times more than anything else can.
 const FORFEIT: f64 = 1000.0;
 const WORK_PER_ENTRY: usize = 10;
@@ -109,6 +111,8 @@ struct Compiled {
 
 pub struct Compiler {
     form: Arc<LinearForm>,
+    /// Whether so much lies in the joining rows that the blocks say little.
+    pub is_tangled: bool,
     /// The blocks still to compile, each with its groups.
     pending: Vec<(Part, Lists)>,
     compiled: Vec<Compiled>,
@@ -136,8 +140,16 @@ impl Compiler {
         if options_in(2) as f64 <= LEAST_SHARE_IN_BLOCKS * options_in(1) as f64 {
             return None;
         }
+        let joining = |(row, slack): &(ItemId, Slack)| {
+            form.options_of
+                .ids(*row)
+                .len()
+                .saturating_sub(slack.options.len())
+        };
+        let joining: usize = joins.iter().map(joining).sum();
         Some(Self {
             form: form.clone(),
+            is_tangled: !is_eager && joining as f64 > TANGLED * form.items_of.entry_count() as f64,
             cells_per_option: MOST_CELLS / options_in(1),
             most_cells_each: match is_eager {
                 true => MOST_CELLS_EACH_WHEN_EAGER,
