@@ -13,6 +13,7 @@ use super::Settings;
 use super::enumerate::{
     Dfs, Forecast, Outcome, Pool, Restarts, Round, Slice, Tables, Task, rounds,
 };
+use super::folding::{Effort, Folding};
 use super::local::Rival;
 use super::race::{Event, Learner, Standing};
 use super::refute::Refuter;
@@ -65,6 +66,7 @@ struct Race<'a, 'v> {
     local: Rival<'a>,
     restarts: Option<Restarts<'a>>,
     restarts_allowance: f64,
+    folding: Folding,
     /// The guesses of the slices that have been taken in, and the next mark among them.
     guesses: u64,
     mark: u64,
@@ -100,6 +102,7 @@ pub fn list(
         local: Rival::new(matrix, settings, limit.is_none()),
         restarts: None,
         restarts_allowance: 0.0,
+        folding: Folding::new(matrix, settings),
         guesses: 0,
         mark: u64::MAX,
         tree: Standing::default(),
@@ -198,13 +201,24 @@ impl Race<'_, '_> {
     }
 
     fn take_in(&mut self, slice: &Slice) -> Result<(), Exit> {
+        let control = &self.settings.control;
         let start = self.guesses;
         self.guesses += slice.guesses;
         self.report();
+        let branches = self.folding.branches();
         for (cover, guesses) in slice.covers.iter().zip(&slice.found_at) {
             self.catch_up(start + guesses)?;
-            self.tree.covers += 1.0;
-            self.offer(cover, Finder::Tree)?;
+            let mut offer = |cover: &[OptionId]| {
+                self.tree.covers += 1.0;
+                self.offer(cover, Finder::Tree)
+            };
+            match branches.get(slice.place) {
+                None => offer(cover)?,
+                Some(branch) => branch.each_image(cover, &mut |image| {
+                    control.check()?;
+                    offer(image)
+                })?,
+            }
         }
         Ok(())
     }
@@ -226,7 +240,8 @@ impl Race<'_, '_> {
             let fuel = self.opening() + (FORECAST_SHARE * self.tree.work) as Work;
             let latest = Forecast::new(self.tables, fuel, self.settings);
             // Estimates of a tree's size tend to fall short, so the larger is the better.
-            let guesses = latest.guesses.max(self.forecast.guesses);
+            let folded = self.folding.guesses(self.tables, fuel, self.settings);
+            let guesses = folded.unwrap_or(latest.guesses).max(self.forecast.guesses);
             self.forecast = Forecast { guesses, ..latest };
             self.forecast_due *= GROWTH_BETWEEN_FORECASTS;
         }
@@ -239,7 +254,37 @@ impl Race<'_, '_> {
         self.tree.work_left = self.forecast.work() - self.tree.work;
         self.local_turn(step)?;
         self.learner_turn()?;
-        self.restarts_turn(step)
+        self.restarts_turn(step)?;
+        self.symmetry_turn()
+    }
+
+    fn symmetry_turn(&mut self) -> Result<(), Exit> {
+        // The tree would reach its covers again, and they are remembered only beside the learner.
+        if self.has_cover && self.learner.is_none() {
+            return Ok(());
+        }
+        let rivals =
+            self.restarts_allowance + self.learner.as_ref().map_or(0.0, Learner::allowance);
+        let effort = Effort {
+            work: self.tree.work + rivals,
+            forecast: self.forecast.work(),
+            covers: self.visited.len() as f64,
+        };
+        let Some(tasks) = self.folding.look(self.tables.matrix, effort, self.settings) else {
+            return Ok(());
+        };
+        let guesses = self
+            .folding
+            .guesses(self.tables, self.opening(), self.settings);
+        self.forecast.guesses = guesses.unwrap_or(0.0);
+        self.has_rivals_cover |= self.has_cover;
+        Err(self.restart(tasks))
+    }
+
+    fn restart(&mut self, tasks: Vec<Task>) -> Exit {
+        self.guesses = 0;
+        self.mark = 1;
+        Exit::Restarted(tasks)
     }
 
     fn local_turn(&mut self, step: f64) -> Result<(), Exit> {
@@ -285,9 +330,8 @@ impl Race<'_, '_> {
             Outcome::Found(tasks) => {
                 settings.control.progress().engine = "restarts";
                 self.has_cover = true;
-                self.guesses = 0;
-                self.mark = 1;
-                Err(Exit::Restarted(tasks))
+                self.folding.give_up();
+                Err(self.restart(tasks))
             }
         }
     }

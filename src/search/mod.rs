@@ -10,8 +10,10 @@ mod batch;
 mod circuit;
 mod count;
 mod covers;
+mod distinct;
 mod dlx;
 mod enumerate;
+mod folding;
 mod irredundant;
 pub mod learn;
 mod learning;
@@ -39,6 +41,7 @@ mod tests;
 use num_bigint::BigUint;
 
 pub use batch::Batch;
+pub use distinct::Symmetries;
 pub use presolve::{Load, Reduction, components};
 use question::Question;
 pub use question::optimise_until;

@@ -129,6 +129,11 @@ impl<'a> Learner<'a> {
         }
     }
 
+    /// The work that it has been allowed so far.
+    pub fn allowance(&self) -> f64 {
+        self.allowance
+    }
+
     /// For when it goes on with no rival.
     pub fn lift_limits(&mut self) {
         self.allowance = f64::INFINITY;

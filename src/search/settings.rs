@@ -58,6 +58,11 @@ pub struct Tuning {
     pub priced_options: bool,
     /// Hands a node to the engines for all covers when costs no longer tell its covers apart.
     pub faces: bool,
+    /// Counts classes of solutions by Burnside's lemma too.
+    pub burnside: bool,
+    /// Names a class by its least solution, where the group is small.
+    pub least_images: bool,
+    pub merged_pieces: bool,
 }
 
 impl Tuning {
@@ -83,6 +88,9 @@ impl Tuning {
             priced_options: is_on(),
             faces: is_on(),
             local_search: is_on(),
+            burnside: is_on(),
+            least_images: is_on(),
+            merged_pieces: is_on(),
         }
     }
 }

@@ -5,6 +5,7 @@
 //! the exact count or nothing, so it does not matter which one wins.
 
 mod frontier;
+mod plans;
 
 use std::ops::ControlFlow;
 
@@ -13,13 +14,13 @@ use frontier::{Rival, Sweep, Swept};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::Settings;
 use super::enumerate::{
-    Dfs, Pool, Round, Slice, Tables, Task, guesses_by_depth, guesses_in, rounds, work_per_guess,
+    Dfs, Pool, Round, Slice, Tables, Task, guesses_by_depth, rounds, work_per_guess,
 };
 use super::race::{Event, Learner, Standing};
 use super::refute::Refuter;
-use super::{Settings, symmetry};
-use crate::control::{MILLISECOND, Stop, Work};
+use crate::control::{Stop, Work};
 use crate::matrix::{Item, Matrix};
 
 /// For each entry of the matrix: the work that the search must have done, or have left, before
@@ -205,11 +206,14 @@ impl Counter<'_> {
         }
         let share = (SHARE_FOR_SYMMETRY * self.work_left).min(MOST_FOR_SYMMETRY);
         let allowance = share.max((LEAST_FOR_SYMMETRY * entries).min(2.5 * MOST_FOR_SYMMETRY));
-        let control = &self.settings.control;
-        if let Some(tasks) =
-            symmetry::orbits(self.matrix, allowance as Work, self.work_left, control)
-        {
-            let guesses = guesses_in(&tasks, &mut self.dfs, MILLISECOND / 4, 0);
+        let plan = plans::best(
+            self.matrix,
+            allowance as Work,
+            self.work_left,
+            &mut self.dfs,
+            self.settings,
+        );
+        if let Some((tasks, guesses)) = plan {
             if !self.settings.tuning.eager {
                 self.work_left = guesses * work_per_guess(self.pool.work, self.pool.guesses);
             }

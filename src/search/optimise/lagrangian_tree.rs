@@ -6,6 +6,7 @@ use super::workers::{Forest, Searched};
 use crate::control::Budget;
 use crate::matrix::{Cost, OptionId};
 use crate::search::linear::LinearForm;
+use crate::search::symmetry::Branch;
 
 const DROPPED: u16 = u16::MAX;
 
@@ -260,6 +261,15 @@ impl Forest for LagrangianTree {
         self.open
             .iter()
             .map(move |node| (Cost::from(granules(node)) * self.granule, node.depth))
+    }
+
+    fn open_branch(&mut self, root: &Node, branch: &Branch, depth: usize) {
+        let mut fates = vec![Fate::Open; root.columns.len()];
+        for (options, fate) in [(&branch.taken, Fate::Taken), (&branch.left, Fate::Left)] {
+            options.iter().for_each(|&it| fates[it as usize] = fate);
+        }
+        let child = root.child(&mut fates);
+        self.open.extend(child.map(|node| Node { depth, ..node }));
     }
 
     fn search(&mut self, ceiling: Cost, budget: &mut Budget) -> Searched {

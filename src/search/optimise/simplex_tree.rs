@@ -14,6 +14,7 @@ use super::workers::{Forest, Searched};
 use crate::control::Budget;
 use crate::matrix::Cost;
 use crate::search::linear::{Decision, Domain, LinearForm};
+use crate::search::symmetry::Branch;
 
 /// With more open nodes than this, a tree goes depth first, which keeps memory bounded.
 const MOST_OPEN: usize = 20_000;
@@ -31,6 +32,8 @@ pub struct Node {
     pub path: Vec<Decision>,
     /// No cover below it costs less.
     pub bound: Cost,
+    /// How often the whole tree was halved to give it.
+    depth: usize,
     /// The parent's objective, and its usage of the last option decided.
     objective: f64,
     usage: f64,
@@ -70,6 +73,7 @@ impl SimplexTree {
         let root = Node {
             path: Vec::new(),
             bound: form.least_cost(),
+            depth: 0,
             objective: f64::NEG_INFINITY,
             usage: 0.0,
             basis: None,
@@ -205,6 +209,7 @@ impl SimplexTree {
             self.open.push(Node {
                 path,
                 bound: node.bound,
+                depth: node.depth + 1,
                 objective,
                 usage: usage[option as usize],
                 basis: basis.clone(),
@@ -242,12 +247,22 @@ impl Forest for SimplexTree {
     }
 
     fn outline(&self) -> impl Iterator<Item = (Cost, usize)> {
-        self.open.iter().map(|node| (node.bound, node.path.len()))
+        self.open.iter().map(|node| (node.bound, node.depth))
     }
 
     fn adopt(&mut self, nodes: Vec<Node>) {
         self.open = nodes;
         self.is_warm = false;
+    }
+
+    fn open_branch(&mut self, root: &Node, branch: &Branch, depth: usize) {
+        let taken = branch.taken.iter().map(|&option| (option, true));
+        let left = branch.left.iter().map(|&option| (option, false));
+        self.open.push(Node {
+            path: taken.chain(left).collect(),
+            depth,
+            ..root.clone()
+        });
     }
 
     fn search(&mut self, mut ceiling: Cost, budget: &mut Budget) -> Searched {

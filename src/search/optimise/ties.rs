@@ -107,6 +107,9 @@ impl Ties {
         let mut learnt = Vec::new();
         let mut held = 0;
         while let Some(mut node) = tree.open.pop() {
+            if budget.spent() > settings.patience {
+                return Err(Stop::Timeout);
+            }
             standing.work = budget.spent() as f64;
             learner
                 .iter_mut()

@@ -5,6 +5,7 @@
 //! to decide whether there is a cover. What is left of the matrix may have symmetries of its own.
 
 use super::graph::Graph;
+use super::stabiliser::Stabiliser;
 use crate::control::Budget;
 use crate::matrix::{Item, ItemId, OptionId, Problem};
 use crate::search::presolve::Reduction;
@@ -18,39 +19,39 @@ pub fn dispensable(problem: &Problem, items: &[ItemId], budget: &mut Budget) -> 
     let mut taken = [&problem.given[..], &problem.taken].concat();
     let mut left = problem.forbidden.clone();
     while let Some(rest) = Reduction::of(&problem.matrix, &taken, &left) {
-        let mut graph = Graph::new(&rest.inner, problem.goal.has_cost(), budget);
-        let Some((item, leaders)) = next_item(&rest, items, &mut graph) else {
+        let Some(orbits) = next_orbits(&rest, items, problem.goal.has_cost(), budget) else {
             break;
         };
-        let mut others = graph.columns.ids(item).to_vec();
-        others.retain(|option| !leaders.contains(option));
-        if others.is_empty() {
+        if orbits.iter().all(|orbit| orbit.len() == 1) {
             break;
         }
-        left.extend(rest.outer_ids(&others));
-        if leaders.len() == 1 {
-            taken.extend(rest.outer_ids(&leaders));
+        left.extend(orbits.iter().flat_map(|orbit| rest.outer_ids(&orbit[1..])));
+        if let [only] = &orbits[..] {
+            taken.extend(rest.outer_ids(&only[..1]));
         }
     }
     left.split_off(problem.forbidden.len())
 }
 
-/// The inner item whose options look most alike, and one of them from each orbit.
-fn next_item(
+/// The orbits of the options of the item whose options look most alike.
+fn next_orbits(
     rest: &Reduction,
     items: &[ItemId],
-    graph: &mut Graph,
-) -> Option<(ItemId, Vec<OptionId>)> {
-    let colours = graph.colours()?;
+    has_costs: bool,
+    budget: &mut Budget,
+) -> Option<Vec<Vec<OptionId>>> {
+    let graph = Graph::of_matrix(&rest.inner, has_costs, budget);
+    let whole = Stabiliser::new(&graph, budget)?;
+    let columns = rest.inner.columns();
     let inner = items
         .iter()
         .filter_map(|item| rest.items.binary_search(item).ok());
     let item = inner
         .map(|item| item as ItemId)
         .filter(|&item| rest.inner.item(item) == Item::EXACTLY_ONCE)
-        .filter(|&item| graph.ways(item, &colours) < graph.columns.ids(item).len())
-        .min_by_key(|&item| graph.ways(item, &colours))?;
-    let colours = graph.singled_out(&colours, item as usize)?;
-    let orbits = graph.orbits(item, &colours).into_iter();
-    Some((item, orbits.map(|(leader, _)| leader).collect()))
+        .filter(|&item| whole.ways(columns.ids(item)) < columns.ids(item).len())
+        .min_by_key(|&item| whole.ways(columns.ids(item)))?;
+    whole
+        .of_item(item, budget)?
+        .orbits(columns.ids(item), budget)
 }

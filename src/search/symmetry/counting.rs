@@ -6,9 +6,11 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{Colours, Graph};
+use super::graph::Graph;
+use super::partition::Cell;
+use super::stabiliser::Stabiliser;
 use crate::control::{Budget, Control, Work};
-use crate::matrix::{Item, ItemId, Matrix};
+use crate::matrix::{Item, ItemId, Matrix, OptionId};
 use crate::search::enumerate::Task;
 use crate::search::presolve::Reduction;
 
@@ -34,49 +36,44 @@ pub fn orbits(matrix: &Matrix, allowance: Work, size: f64, control: &Control) ->
         let Some(rest) = Reduction::of(matrix, &taken, &[]) else {
             continue;
         };
-        let mut graph = Graph::new(&rest.inner, false, &mut budget);
-        let best = best_item(&rest.inner, &mut graph);
-        let orbits = best.map_or(Vec::new(), |(item, colours)| graph.orbits(item, &colours));
-        let options: u64 = orbits.iter().map(|(_, members)| members).sum();
-        if 4 * orbits.len() as u64 > 3 * options || orbits.is_empty() {
+        let orbits = best_orbits(&rest.inner, &mut budget).unwrap_or_default();
+        let options: usize = orbits.iter().map(Vec::len).sum();
+        if 4 * orbits.len() > 3 * options || orbits.is_empty() {
             tasks.push(Task::new(&taken, &[], times));
             continue;
         }
-        for (option, members) in orbits {
-            let taken = [&taken[..], &[rest.options[option as usize]]].concat();
-            waiting.push_back((taken, times * members, size / options as f64));
+        for orbit in orbits {
+            let taken = [&taken[..], &[rest.options[orbit[0] as usize]]].concat();
+            waiting.push_back((taken, times * orbit.len() as u64, size / options as f64));
         }
     }
     tasks.iter().any(|task| task.times > 1).then_some(tasks)
 }
 
-/// The exactly-once item that symmetry shrinks most, and the colours with it singled out.
-fn best_item(matrix: &Matrix, graph: &mut Graph) -> Option<(ItemId, Colours)> {
-    let colours = graph.colours()?;
-    let mut classes = FxHashMap::<u64, (usize, usize, ItemId)>::default();
+/// The orbits of the options of the exactly-once item that symmetry shrinks most.
+fn best_orbits(matrix: &Matrix, budget: &mut Budget) -> Option<Vec<Vec<OptionId>>> {
+    let graph = Graph::of_matrix(matrix, false, budget);
+    let whole = Stabiliser::new(&graph, budget)?;
+    let columns = matrix.columns();
+    let mut classes = FxHashMap::<Cell, (usize, usize, ItemId)>::default();
     let items = 0..matrix.item_count() as ItemId;
     for item in items.filter(|&item| matrix.item(item) == Item::EXACTLY_ONCE) {
-        let first = (0, graph.columns.ids(item).len(), item);
-        classes.entry(colours[item as usize]).or_insert(first).0 += 1;
+        let first = (0, columns.ids(item).len(), item);
+        classes.entry(whole.cell_of(item)).or_insert(first).0 += 1;
     }
     let mut candidates = Vec::from_iter(classes.into_values());
-    candidates.retain(|&(_, length, item)| graph.ways(item, &colours) < length);
+    candidates.retain(|&(_, length, item)| whole.ways(columns.ids(item)) < length);
     candidates.sort_unstable();
-    let mut best: Option<(f64, ItemId, Colours)> = None;
-    for (members, length, item) in candidates.into_iter().take(CANDIDATE_ITEMS) {
-        let Some(own) = (if members == 1 {
-            Some(colours.clone())
-        } else {
-            graph.singled_out(&colours, item as usize)
-        }) else {
-            break;
-        };
+    let mut best: Option<(f64, ItemId, Stabiliser)> = None;
+    for (_, length, item) in candidates.into_iter().take(CANDIDATE_ITEMS) {
+        let own = whole.of_item(item, budget)?;
         // An item with few orbits is also a good one to branch on.
-        let ways = graph.ways(item, &own) as f64;
+        let ways = own.ways(columns.ids(item)) as f64;
         let score = length as f64 / ways / ways.sqrt().sqrt();
         if ways < length as f64 && best.as_ref().is_none_or(|best| score > best.0) {
             best = Some((score, item, own));
         }
     }
-    best.map(|(_, item, colours)| (item, colours))
+    let (_, item, own) = best?;
+    own.orbits(columns.ids(item), budget)
 }

@@ -1,207 +1,166 @@
-//! Finds symmetries of a matrix: relabellings of its items and options that leave it as it is.
+//! A matrix as a graph whose automorphisms are its symmetries.
 //!
-//! Colour refinement suggests such maps, and each is checked in full before use.
+//! There is a vertex for each option, each item and each colour of an item, so colours are renamed
+//! item by item. Items with the same column share one vertex, which knows how many they are. So a
+//! symmetry that keeps every option keeps every vertex, and the graph's group is the one on options.
 
-use std::hash::BuildHasher;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
-
+use super::group::Permutation;
 use crate::control::Budget;
-use crate::matrix::{Cost, Entry, ItemId, Lists, Matrix, OptionId};
-use crate::search::presolve::UnionFind;
+use crate::matrix::{Cost, Item, ItemId, Lists, Matrix, OptionId, Problem, Tag};
 
-/// So many vertices are tried as the source of another.
-const CANDIDATE_SOURCES: usize = 4;
+const WORK_PER_ENTRY: usize = 40;
 
-/// A colour for each item, and then for each option.
-pub type Colours = Vec<u64>;
+/// Options come first, with their own ids.
+pub type Vertex = u32;
 
-fn mix(value: u64) -> u64 {
-    let value = (value ^ value >> 31)
-        .wrapping_mul(0x9E37_79B9_7F4A_7C15)
-        .wrapping_add(0x632B_E59B_D9B4_E019);
-    (value ^ value >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9)
+/// What a symmetry must keep of a vertex, beside its edges.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Kind {
+    Open(Cost),
+    Given(Cost),
+    /// It has no edges, and no other vertex is like it.
+    Forbidden(OptionId),
+    Item {
+        item: Item,
+        copies: usize,
+    },
+    Colour,
 }
 
-pub struct Graph<'a, 'b> {
-    matrix: &'a Matrix,
-    pub columns: Lists,
-    /// Whether a symmetry must keep each option's cost.
-    has_costs: bool,
-    budget: &'a mut Budget<'b>,
+/// An item's options. Its colours are numbered in the order of their first use.
+type Column = Vec<(OptionId, Tag)>;
+
+pub struct Graph {
+    pub kinds: Vec<u64>,
+    /// An edge's tag at one end settles its tag at the other.
+    pub neighbours: Lists,
+    pub option_count: usize,
+    items: Vec<Vertex>,
 }
 
-impl<'a, 'b> Graph<'a, 'b> {
-    pub fn new(matrix: &'a Matrix, has_costs: bool, budget: &'a mut Budget<'b>) -> Self {
-        budget.charge(30 * matrix.entry_count());
+impl Graph {
+    /// For the symmetries that keep costs and givens, once forbidden options are left out.
+    pub fn of_problem(problem: &Problem, budget: &mut Budget) -> Self {
+        let matrix = &*problem.matrix;
+        let mut options = Vec::from_iter(matrix.options().map(|it| Kind::Open(matrix.cost(it))));
+        for &option in &problem.given {
+            options[option as usize] = Kind::Given(matrix.cost(option));
+        }
+        for &option in &problem.forbidden {
+            options[option as usize] = Kind::Forbidden(option);
+        }
+        Self::new(matrix, options, budget)
+    }
+
+    pub fn of_matrix(matrix: &Matrix, has_costs: bool, budget: &mut Budget) -> Self {
+        let kind = |option| Kind::Open(if has_costs { matrix.cost(option) } else { 0 });
+        Self::new(matrix, matrix.options().map(kind).collect(), budget)
+    }
+
+    fn new(matrix: &Matrix, mut kinds: Vec<Kind>, budget: &mut Budget) -> Self {
+        budget.charge(WORK_PER_ENTRY * (matrix.entry_count() + matrix.item_count()));
+        let columns = matrix.columns();
+        let mut twins = IndexMap::<(Item, Column), Vec<ItemId>, FxBuildHasher>::default();
+        for (id, &item) in (0..).zip(matrix.items()) {
+            let uses = columns.tagged(id);
+            let uses = uses.filter(|&(it, _)| !matches!(kinds[it as usize], Kind::Forbidden(_)));
+            let column = renumbered(item, uses.collect());
+            twins.entry((item, column)).or_default().push(id);
+        }
+        let mut earlier = Lists::default();
+        matrix.options().for_each(|_| earlier.close());
+        let mut items = vec![0; matrix.item_count()];
+        for ((item, column), ids) in twins {
+            add_column(item, column, &mut earlier);
+            kinds.resize(earlier.len() - 1, Kind::Colour);
+            ids.iter()
+                .for_each(|&id| items[id as usize] = kinds.len() as Vertex);
+            let copies = ids.len();
+            kinds.push(Kind::Item { item, copies });
+        }
+        let later = earlier.transposed(kinds.len());
+        let mut neighbours = Lists::with_capacity(kinds.len(), 2 * earlier.entry_count());
+        for vertex in 0..kinds.len() as Vertex {
+            let edges = earlier.tagged(vertex).chain(later.tagged(vertex));
+            edges.for_each(|(other, tag)| neighbours.add(other, tag));
+            neighbours.close();
+        }
+        let mut known = IndexSet::<Kind, FxBuildHasher>::default();
+        let number = |kind| known.insert_full(kind).0 as u64;
         Self {
-            matrix,
-            columns: matrix.columns(),
-            has_costs,
-            budget,
+            kinds: kinds.into_iter().map(number).collect(),
+            neighbours,
+            option_count: matrix.option_count(),
+            items,
         }
     }
 
-    fn cost(&self, option: OptionId) -> Option<Cost> {
-        self.has_costs.then(|| self.matrix.cost(option))
+    pub fn vertex_count(&self) -> usize {
+        self.kinds.len()
     }
 
-    /// Colours that every symmetry keeps. `None` past the budget.
-    pub fn colours(&mut self) -> Option<Colours> {
-        let kinds = self.matrix.items().iter();
-        let items = kinds.map(|item| FxBuildHasher.hash_one(item));
-        let costs = self.matrix.options().map(|option| self.cost(option));
-        let options = costs.map(|cost| !FxBuildHasher.hash_one(cost));
-        self.refined(items.chain(options).map(mix).collect())
+    pub fn vertex_of(&self, item: ItemId) -> Vertex {
+        self.items[item as usize]
     }
 
-    /// How many colours the item's options have. They fall into at least so many orbits.
-    pub fn ways(&self, item: ItemId, colours: &Colours) -> usize {
-        let options = self.columns.ids(item).iter();
-        FxHashSet::from_iter(options.map(|&option| colours[self.vertex(option)])).len()
-    }
-
-    fn vertex(&self, option: OptionId) -> usize {
-        self.matrix.item_count() + option as usize
-    }
-
-    /// Splits the colours until vertices of one colour have like neighbours. `None` past the budget.
-    fn refined(&mut self, mut colours: Colours) -> Option<Colours> {
-        let matrix = self.matrix;
-        let mut classes = 0;
-        loop {
-            self.budget
-                .spend(4 * matrix.entry_count() + 10 * colours.len())?;
-            let (items, options) = colours.split_at_mut(matrix.item_count());
-            let mut heard = vec![0u64; items.len()];
-            for (option, colour) in (0..).zip(options) {
-                let tag = |entry: Entry| 2 * (entry.weight() + u64::from(entry.colour())) + 1;
-                *colour = mix(matrix.entries(option).fold(mix(*colour), |sum, entry| {
-                    sum.wrapping_add(items[entry.item as usize].wrapping_mul(tag(entry)))
-                }));
-                for entry in matrix.entries(option) {
-                    heard[entry.item as usize] =
-                        heard[entry.item as usize].wrapping_add(colour.wrapping_mul(tag(entry)));
-                }
-            }
-            items
-                .iter_mut()
-                .zip(heard)
-                .for_each(|(colour, heard)| *colour = mix(mix(*colour).wrapping_add(heard)));
-            let now = FxHashSet::from_iter(&colours).len();
-            if now <= std::mem::replace(&mut classes, now) {
-                return Some(colours);
+    /// The same graph with an arrow from each option to its image. Its automorphisms are those
+    /// that commute with the permutation.
+    pub fn with_arrows(&self, permutation: &Permutation) -> Self {
+        let [forth, back, both] = [2, 3, 4].map(Tag::weighted);
+        let mut kinds = self.kinds.clone();
+        let mut arrows = vec![Vec::new(); kinds.len()];
+        for cycle in permutation.cycles(self.option_count).iter() {
+            for (at, &option) in cycle.iter().enumerate() {
+                let next = cycle[(at + 1) % cycle.len()];
+                let previous = cycle[(at + cycle.len() - 1) % cycle.len()];
+                // Refinement alone cannot tell the lengths of cycles apart.
+                kinds[option as usize] |= (cycle.len() as u64) << Vertex::BITS;
+                arrows[option as usize] = match cycle.len() {
+                    1 => Vec::new(),
+                    2 => vec![(next, both)],
+                    _ => vec![(next, forth), (previous, back)],
+                };
             }
         }
-    }
-
-    pub fn singled_out(&mut self, colours: &Colours, vertex: usize) -> Option<Colours> {
-        let mut colours = colours.clone();
-        colours[vertex] = mix(!colours[vertex]);
-        self.refined(colours)
-    }
-
-    /// One option of each orbit of the item's options, with the orbit's size. The colours have the
-    /// item singled out.
-    pub fn orbits(&mut self, item: ItemId, colours: &Colours) -> Vec<(OptionId, u64)> {
-        let options = self.columns.ids(item).to_vec();
-        let mut sets = UnionFind::new(self.matrix.option_count());
-        let mut leaders = Vec::<(OptionId, Option<Colours>)>::new();
-        for &option in &options {
-            let alike = |other: OptionId| {
-                colours[self.matrix.item_count() + other as usize]
-                    == colours[self.matrix.item_count() + option as usize]
-            };
-            if sets.find(option) != option
-                || !options
-                    .iter()
-                    .any(|&other| alike(other) && sets.find(other) != option)
-            {
-                continue;
-            }
-            let rivals = Vec::from_iter((0..leaders.len()).filter(|&at| alike(leaders[at].0)));
-            let own = self.singled_out(colours, self.vertex(option));
-            let map = rivals
-                .into_iter()
-                .find_map(|at| self.map_between(leaders[at].1.clone()?, own.clone()?, item));
-            match map {
-                Some(map) => options
-                    .iter()
-                    .for_each(|&member| sets.join(member, map[member as usize])),
-                None => leaders.push((option, own)),
-            }
+        let mut neighbours = Lists::default();
+        for (vertex, arrows) in (0..).zip(arrows) {
+            let edges = self.neighbours.tagged(vertex).chain(arrows);
+            edges.for_each(|(other, tag)| neighbours.add(other, tag));
+            neighbours.close();
         }
-        let mut orbits = indexmap::IndexMap::<OptionId, u64>::new();
-        options
-            .iter()
-            .for_each(|&option| *orbits.entry(sets.find(option)).or_default() += 1);
-        orbits.into_iter().collect()
-    }
-
-    /// Each option's image under a symmetry that keeps `item` and turns one colouring into the other.
-    fn map_between(
-        &mut self,
-        mut from: Colours,
-        mut to: Colours,
-        item: ItemId,
-    ) -> Option<Vec<OptionId>> {
-        let total = |colours: &Colours| colours.iter().copied().fold(0, u64::wrapping_add);
-        loop {
-            (total(&from) == total(&to)).then_some(())?;
-            // Vertices that are still alike are often twins, which any pairing suits.
-            let images = by_colour(&to);
-            let mut map = vec![0; from.len()];
-            for (source, &image) in by_colour(&from).into_iter().zip(&images) {
-                map[source] = image;
-            }
-            let keeps_item = map[item as usize] == item as usize;
-            if let Some(symmetry) = self.checked(&map).filter(|_| keeps_item) {
-                return Some(symmetry);
-            }
-            let image = images.windows(2).find(|pair| to[pair[0]] == to[pair[1]])?[0];
-            let sources = Vec::from_iter(
-                (0..from.len())
-                    .filter(|&vertex| from[vertex] == to[image])
-                    .take(CANDIDATE_SOURCES),
-            );
-            to = self.singled_out(&to, image)?;
-            from = sources.into_iter().find_map(|source| {
-                self.singled_out(&from, source)
-                    .filter(|colours| total(colours) == total(&to))
-            })?;
+        Self {
+            kinds,
+            neighbours,
+            option_count: self.option_count,
+            items: self.items.clone(),
         }
-    }
-
-    /// The options' part of a permutation of the vertices, if that is a symmetry.
-    fn checked(&mut self, map: &[usize]) -> Option<Vec<OptionId>> {
-        let matrix = self.matrix;
-        let items = self.matrix.item_count();
-        self.budget.charge(20 * matrix.entry_count());
-        let keeps_items =
-            (0..items).all(|item| matrix.items().get(map[item]) == Some(&matrix.items()[item]));
-        keeps_items.then_some(())?;
-        let mut moved = Vec::new();
-        let mut there = Vec::new();
-        let image_of = |option| {
-            let image = (map[self.vertex(option)] - items) as OptionId;
-            moved.splice(
-                ..,
-                matrix
-                    .entries(option)
-                    .map(|entry| entry.on(map[entry.item as usize] as ItemId)),
-            );
-            there.splice(.., matrix.entries(image));
-            moved.sort_unstable();
-            there.sort_unstable();
-            (moved == there && self.cost(option) == self.cost(image)).then_some(image)
-        };
-        matrix.options().map(image_of).collect()
     }
 }
 
-/// The vertices, sorted by colour and then by number.
-fn by_colour(colours: &Colours) -> Vec<usize> {
-    let mut vertices = Vec::from_iter(0..colours.len());
-    vertices.sort_by_key(|&vertex| colours[vertex]);
-    vertices
+fn renumbered(item: Item, mut column: Column) -> Column {
+    if item == Item::Secondary {
+        let mut colours = IndexSet::<Tag, FxBuildHasher>::default();
+        for (_, tag) in column.iter_mut().filter(|(_, tag)| *tag != Tag::PLAIN) {
+            *tag = Tag::coloured(colours.insert_full(*tag).0 as u32 + 1);
+        }
+    }
+    column
+}
+
+/// Adds a vertex for each colour and then one for the item, each with its edges to earlier ones.
+fn add_column(item: Item, mut column: Column, earlier: &mut Lists) {
+    let is_coloured = |&mut (_, tag): &mut (OptionId, Tag)| !item.is_primary() && tag != Tag::PLAIN;
+    let mut coloured = Vec::from_iter(column.extract_if(.., is_coloured));
+    coloured.sort_by_key(|&(_, colour)| colour);
+    for uses in coloured.chunk_by(|one, other| one.1 == other.1) {
+        column.push((earlier.len() as Vertex, Tag::PLAIN));
+        earlier.push(uses.iter().map(|&(option, _)| option));
+    }
+    for (vertex, tag) in column {
+        earlier.add(vertex, tag);
+    }
+    earlier.close();
 }

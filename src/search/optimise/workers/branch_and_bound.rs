@@ -3,6 +3,9 @@
 //! The open nodes hold every cover within the ceiling, so their least bound is a true one. They
 //! are dealt out among forests, which threads can search apart. How many there are follows the
 //! work done and not the threads, so the result is the same with any number.
+//!
+//! Once a tree has proved slow, symmetry is looked for. If there is some, the tree starts again from
+//! branches that hold an image of every cover, at the same cost.
 
 use super::{Blackboard, Findings, Turn, Worker};
 use crate::control::{Budget, MILLISECOND, Work};
@@ -11,6 +14,7 @@ use crate::search::optimise::relaxation::{Estimate, Relaxation};
 use crate::search::optimise::{lagrangian_tree, simplex_tree};
 use crate::search::parallel::in_parallel;
 use crate::search::solutions::Cover;
+use crate::search::symmetry::{self, Branch, Purpose};
 
 /// The forests number the square root of the work in these units, up to a limit. Each has its
 /// own simplex, so a larger form than this keeps to one.
@@ -25,6 +29,13 @@ const MOST_CHEAP_OPTIONS: usize = 20_000;
 const SHARE_PROVING: f64 = 4.0;
 const SHARE_BOUNDING: f64 = 0.5;
 const SHARE_BOUNDING_COVERING: f64 = 0.3;
+/// Symmetry is looked for after this much work for each entry, and may take one part in so many of
+/// the work so far. If that is not enough, it is tried again once the work has grown so many times.
+const WORK_BEFORE_SYMMETRY: Work = 4000;
+const SYMMETRY_PARTS: Work = 4;
+const GROWTH_BETWEEN_FOLDS: Work = 8;
+/// The first branch is by far the largest. The others count for one part in 2 to this power.
+const LATER_BRANCHES_DEPTH: usize = 3;
 
 /// Some open nodes, and a way to search them.
 pub trait Forest: Clone + Send {
@@ -40,6 +51,9 @@ pub trait Forest: Clone + Send {
     fn adopt(&mut self, nodes: Vec<Self::Node>) {
         *self.open() = nodes;
     }
+
+    /// Opens a node for a branch. The tree is new, and its root has been taken out.
+    fn open_branch(&mut self, root: &Self::Node, branch: &Branch, depth: usize);
 
     fn search(&mut self, ceiling: Cost, budget: &mut Budget) -> Searched;
 }
@@ -58,6 +72,8 @@ pub struct BranchAndBound {
     simplex: Vec<simplex_tree::SimplexTree>,
     lagrangian: Vec<lagrangian_tree::LagrangianTree>,
     work: Work,
+    /// The work at which to look for symmetry, if it is still to be looked for.
+    fold_due: Option<Work>,
 }
 
 impl Worker for BranchAndBound {
@@ -73,6 +89,12 @@ impl Worker for BranchAndBound {
     fn step(&mut self, board: &Blackboard, turn: &mut Turn) -> Findings {
         if self.simplex.is_empty() && self.lagrangian.is_empty() {
             self.plant(board);
+            let due = WORK_BEFORE_SYMMETRY * board.form().size() as Work;
+            let due = if board.is_eager { 0 } else { due };
+            self.fold_due = turn.settings.tuning.symmetry.then_some(due);
+        }
+        if self.fold_due.is_some_and(|due| self.work >= due) {
+            self.fold(board, turn);
         }
         let wanted = match board.is_eager {
             true => 3,
@@ -89,6 +111,27 @@ impl Worker for BranchAndBound {
 }
 
 impl BranchAndBound {
+    fn fold(&mut self, board: &Blackboard, turn: &mut Turn) {
+        let form = board.form();
+        let allowance = match board.is_eager {
+            true => MILLISECOND,
+            false => self.work / SYMMETRY_PARTS,
+        };
+        let mut budget = Budget::new(allowance, turn.budget.control);
+        let takes_most = (board.guide()).is_some_and(|it| 2 * it.len() > form.option_count());
+        let purpose = Purpose::Optimising { takes_most };
+        let branches = symmetry::branches(&form.to_matrix(), purpose, f64::INFINITY, &mut budget);
+        self.fold_due = (budget.is_spent()).then_some(GROWTH_BETWEEN_FOLDS * (self.work + 1));
+        turn.budget.charge(budget.spent() as usize);
+        if let Some(branches) = branches {
+            self.simplex.clear();
+            self.lagrangian.clear();
+            self.plant(board);
+            (self.simplex.iter_mut()).for_each(|tree| graft(tree, &branches));
+            (self.lagrangian.iter_mut()).for_each(|tree| graft(tree, &branches));
+        }
+    }
+
     fn plant(&mut self, board: &Blackboard) {
         let form = board.form();
         let relaxation = &board.relaxation;
@@ -107,6 +150,17 @@ impl BranchAndBound {
             self.simplex
                 .push(simplex_tree::SimplexTree::new(form.clone(), board.scale));
         }
+    }
+}
+
+/// Puts branches in place of a new tree's root.
+fn graft(tree: &mut impl Forest, branches: &[Branch]) {
+    let Some(root) = tree.open().pop() else {
+        return;
+    };
+    let later = LATER_BRANCHES_DEPTH + branches.len().max(1).ilog2() as usize;
+    for (place, branch) in branches.iter().enumerate().rev() {
+        tree.open_branch(&root, branch, if place == 0 { 0 } else { later });
     }
 }
 
