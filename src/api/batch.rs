@@ -8,6 +8,7 @@ use super::cases::{Cases, Record};
 use super::{Error, Model, Printer, Settings, Spec, Stop, Wanted};
 use crate::compile::{self, Failure, Rebinder};
 use crate::control::lock;
+use crate::query::distinct::{in_words, require_items_alone, symmetries};
 use crate::query::{Desk, Outcome, Solver, Tally, each};
 use crate::report::{self, Case, Page};
 use crate::search;
@@ -44,6 +45,7 @@ pub struct Batch {
     records: Cases,
     first: Option<Model>,
     taken: u64,
+    is_distinct: bool,
     /// Those that it was opened with.
     settings: Settings,
 }
@@ -112,6 +114,7 @@ impl Spec {
             records,
             first: first.map(Model::new),
             taken: 0,
+            is_distinct: false,
             settings: settings.clone(),
         })
     }
@@ -162,7 +165,37 @@ impl Batch {
         self.answer(Question::Count, settings, printer, complain)
     }
 
-    /// The same for which options are possible.
+    /// As [`solve`](Self::solve), with one solution of each [class](crate::Distinct). The number of
+    /// each record's symmetries is a [note](Settings::on_note).
+    pub fn solve_distinct(
+        self,
+        wanted: Wanted,
+        settings: &Settings,
+        printer: Printer,
+        complain: &mut (dyn FnMut(Error) + Send),
+    ) -> Result<BatchSummary, Error> {
+        self.distinct()?.solve(wanted, settings, printer, complain)
+    }
+
+    /// The same for counts of classes.
+    pub fn tally_distinct(
+        self,
+        settings: &Settings,
+        printer: Printer,
+        complain: &mut (dyn FnMut(Error) + Send),
+    ) -> Result<BatchSummary, Error> {
+        self.distinct()?.tally(settings, printer, complain)
+    }
+
+    fn distinct(mut self) -> Result<Self, Error> {
+        if let Some(model) = self.first.as_ref().map(|first| &first.0) {
+            require_items_alone(model).map_err(|refusal| Error::at(refusal, &model.sources))?;
+        }
+        self.is_distinct = true;
+        Ok(self)
+    }
+
+    /// As [`solve`](Self::solve), for which options are possible.
     pub fn possible(
         self,
         settings: &Settings,
@@ -212,6 +245,7 @@ impl Batch {
                 settings,
                 search: &each_thread,
                 question,
+                is_distinct: self.is_distinct,
             };
             move |number, record, desk: &mut Desk<Parcel>| {
                 answerer.answer(self.taken + number, record, desk)
@@ -221,6 +255,7 @@ impl Batch {
         let mut deliver = |parcel: Parcel, is_pause: bool| -> Result<(), Error> {
             summary.add(parcel.summary);
             call.control.progress().solutions = summary.records as f64;
+            parcel.notes.iter().for_each(|note| settings.note(note));
             parcel.errors.into_iter().for_each(&mut *complain);
             page.gather(parcel.page).map_err(Error::of)?;
             printer.out.write_all(page.text.as_bytes())?;
@@ -286,6 +321,7 @@ enum Question {
 #[derive(Default)]
 struct Parcel {
     page: Page,
+    notes: Vec<String>,
     errors: Vec<Error>,
     summary: BatchSummary,
 }
@@ -299,6 +335,7 @@ struct Answerer<'a> {
     settings: &'a Settings,
     search: &'a search::Settings,
     question: Question,
+    is_distinct: bool,
 }
 
 impl Answerer<'_> {
@@ -326,6 +363,15 @@ impl Answerer<'_> {
     ) -> Result<(), Failure> {
         self.search.control.check().map_err(Diagnostic::from)?;
         let model = record.bind(&mut self.rebinder, number, self.labels, self.settings)?;
+        if self.is_distinct {
+            let found = symmetries(model, &self.search.control);
+            let found = found.map_err(|error| Failure::new(error, &model.sources))?;
+            let order = found.order();
+            let note = format!("record {number} is up to {}", in_words(&order));
+            desk.parcel.notes.push(note);
+            self.printer.note_symmetries(Some(order));
+            self.solver = Solver::up_to(Some(found.into()));
+        }
         let Parcel { page, summary, .. } = &mut desk.parcel;
         let wanted = match self.question {
             Question::Solve(wanted) => wanted,

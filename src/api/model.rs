@@ -7,13 +7,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Answer, Checked, Choice, Count, Error, ExportFormat, Goal, Item, Outcome, Settings, Solution,
-    Solutions, Tally, Wanted,
+    Answer, BigUint, Checked, Choice, Count, Error, ExportFormat, Goal, Item, Outcome, Settings,
+    Solution, Solutions, Tally, Wanted,
 };
 use crate::check::{self, Judge};
 use crate::formats::export;
 use crate::matrix::{ItemId, Literal, OptionId, Problem};
 use crate::query::{Solver, proof, refereed};
+use crate::search::Symmetries;
 use crate::source::printable;
 use crate::{model, report};
 
@@ -43,6 +44,8 @@ pub struct Model(
     pub(super) Arc<model::Model>,
     /// The options that its searches start from, in increasing order.
     Option<Arc<[OptionId]>>,
+    /// Set within a `Distinct`, whose answers are up to these.
+    Option<Arc<Symmetries>>,
 );
 
 // A model is never changed, so a panic cannot leave it half done.
@@ -69,7 +72,7 @@ impl Model {
     /// The same count, with what else is known.
     pub fn tally(&self, settings: &Settings) -> Tally {
         let call = settings.start(Some(self));
-        Tally::new(self, Solver::default().count(&self.0.problem, &call))
+        Tally::new(self, self.solver().count(&self.0.problem, &call))
     }
 
     /// All the solutions, found as they are asked for.
@@ -106,7 +109,7 @@ impl Model {
         let call = settings.start(Some(self));
         let started = call.control.now();
         let is_list = wanted.is_several();
-        let outcome = Solver::default().answer(&self.0, &call, wanted, &mut |found| {
+        let outcome = self.solver().answer(&self.0, &call, wanted, &mut |found| {
             visit(Solution::new(self, found, is_list))
         });
         Ok(Outcome {
@@ -157,7 +160,7 @@ impl Model {
 /// What it holds.
 impl Model {
     pub(super) fn new(model: model::Model) -> Self {
-        Self(model.into(), None)
+        Self(model.into(), None, None)
     }
 
     /// The same model, whose searches start from a solution of this one or of another. Options are
@@ -179,7 +182,19 @@ impl Model {
     }
 
     pub(super) fn starting_with(&self, options: Vec<OptionId>) -> Self {
-        Self(self.0.clone(), Some(options.into()))
+        Self(self.0.clone(), Some(options.into()), None)
+    }
+
+    pub(super) fn up_to(&self, symmetries: Symmetries) -> Self {
+        Self(self.0.clone(), self.1.clone(), Some(symmetries.into()))
+    }
+
+    pub(super) fn symmetry_count(&self) -> Option<BigUint> {
+        self.2.as_deref().map(Symmetries::order)
+    }
+
+    fn solver(&self) -> Solver {
+        Solver::up_to(self.2.clone())
     }
 
     /// Whether each of the spec's own options is in the start. Empty if there is none.

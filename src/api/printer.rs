@@ -58,7 +58,8 @@ impl<'a> Printer<'a> {
             None => {
                 let layout = self.layout(Some(model), solution.is_listed);
                 layout.start_solutions(&mut self.page);
-                self.started.insert(report::Printer::new(layout))
+                self.started
+                    .insert(printer_for(layout, Some(&solution.model)))
             }
         };
         printer
@@ -73,8 +74,8 @@ impl<'a> Printer<'a> {
     pub fn finish(mut self, outcome: &Outcome) -> Result<(), Error> {
         let model = outcome.model.as_ref().map(|model| &*model.0);
         let printer = self.started.take();
-        let printer =
-            printer.unwrap_or_else(|| report::Printer::new(self.layout(None, outcome.is_list)));
+        let layout = || self.layout(None, outcome.is_list);
+        let printer = printer.unwrap_or_else(|| printer_for(layout(), outcome.model.as_ref()));
         printer.end(model, &outcome.inner, &mut self.page);
         self.close()
     }
@@ -107,7 +108,7 @@ impl<'a> Printer<'a> {
         if tally.inner.count.is_ok() {
             layout.start_counts(&mut self.page);
         }
-        report::Printer::new(layout).count(model, &tally.inner, &mut self.page);
+        printer_for(layout, tally.model.as_ref()).count(model, &tally.inner, &mut self.page);
         self.close()
     }
 
@@ -147,4 +148,10 @@ impl<'a> Printer<'a> {
         let rest = self.page.into_bytes().map_err(Error::of)?;
         Ok(self.out.write_all(&rest)?)
     }
+}
+
+fn printer_for(layout: Layout, model: Option<&super::Model>) -> report::Printer {
+    let mut printer = report::Printer::new(layout);
+    printer.note_symmetries(model.and_then(super::Model::symmetry_count));
+    printer
 }

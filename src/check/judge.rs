@@ -13,6 +13,7 @@ use crate::control::Stop;
 use crate::eval::Evaluated;
 use crate::matrix::{Cost, Goal, OptionId, Problem, UNBOUNDED};
 use crate::model::Model;
+use crate::query::distinct::{in_words, symmetries};
 use crate::query::explain::{SHORT_BUDGET, briefly, explain, options};
 use crate::query::{Solver, Wanted};
 use crate::report::amount;
@@ -23,6 +24,7 @@ use crate::value::Number;
 
 /// Up to this count, listing one more solution is as quick as counting them all.
 const LISTED: i128 = 100_000;
+const LISTED_DISTINCT: i128 = 8;
 /// Past this count, listing is no way to decide a claim.
 const NEVER_LISTED: i128 = 1 << 32;
 /// How long the evidence against a claim about cost waits for the optimum itself.
@@ -94,6 +96,13 @@ impl Judge {
             Test::Solutions(comparison, count) => {
                 self.solutions(model, *comparison, count, settings)
             }
+            Test::DistinctSolutions(comparison, count) => {
+                let symmetries = symmetries(model, &settings.control)?;
+                let note = format!("the matrix has {}", in_words(&symmetries.order()));
+                let solver = Solver::up_to(Some(symmetries.into()));
+                let evidence = Self { solver }.solutions(model, *comparison, count, settings)?;
+                Ok(evidence.map(|evidence| evidence.note(note)))
+            }
             Test::Cost(comparison, cost) => self.cost(model, *comparison, cost, settings),
             Test::Always(named) => self.membership(model, named, Membership::Always, settings),
             Test::Never(named) => self.membership(model, named, Membership::Never, settings),
@@ -142,7 +151,11 @@ impl Judge {
         };
         let enough = enough.to_i128().unwrap_or(i128::MAX).max(1);
         let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
-        let counted = if enough <= LISTED {
+        let (most_listed, subject) = match self.solver.is_distinct() {
+            true => (LISTED_DISTINCT, "the number of distinct solutions"),
+            false => (LISTED, "the number of solutions"),
+        };
+        let counted = if enough <= most_listed {
             None
         } else if is_equality || enough > NEVER_LISTED {
             Some(self.solver.count(problem, settings).count?)
@@ -171,10 +184,10 @@ impl Judge {
         let expected = format!("expected {} {claimed}", comparison.symbol());
         Ok(Some(match count {
             Ok(count) if count == BigUint::ZERO => {
-                why(model, settings).note(format!("the number of solutions is 0; {expected}"))
+                why(model, settings).note(format!("{subject} is 0; {expected}"))
             }
-            Ok(count) => failed(format!("the number of solutions is {count}")).note(expected),
-            Err(_) => failed(format!("the number of solutions is at least {least}")).note(expected),
+            Ok(count) => failed(format!("{subject} is {count}")).note(expected),
+            Err(_) => failed(format!("{subject} is at least {least}")).note(expected),
         }))
     }
 

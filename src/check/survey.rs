@@ -75,7 +75,7 @@ impl Survey {
             }
             Test::Cost(comparison, claimed) => (self.optimum)
                 .is_some_and(|cost| settles(model, *comparison, claimed, cost, cost) == Some(true)),
-            Test::Covers(_) | Test::NoBinding => false,
+            Test::DistinctSolutions(..) | Test::Covers(_) | Test::NoBinding => false,
         }
     }
 }

@@ -8,7 +8,7 @@ use indicatif::HumanCount;
 
 use super::args::{QueryArgs, ShardArgs};
 use super::checkpoint::CheckpointFile;
-use super::run::Run;
+use super::run::{Run, distinct};
 use super::{Exit, batch, shards, terminal};
 
 /// From here up, the count so far has been rounded.
@@ -20,6 +20,9 @@ pub struct CountArgs {
     query: QueryArgs,
     #[command(flatten)]
     part: ShardArgs,
+    /// Count solutions that a symmetry takes to one another as one
+    #[arg(long, conflicts_with_all = ["shard", "checkpoint"])]
+    distinct: bool,
     /// Save progress in FILE, and resume from it if it exists
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     #[arg(conflicts_with = "each", help_heading = "Long runs")]
@@ -38,7 +41,10 @@ pub fn run(args: &CountArgs) -> Result<Exit, Error> {
         .map(CheckpointFile::new)
         .transpose()?;
     if !query.each.is_empty() {
-        return batch::run(run, &spec, query, &Batch::tally);
+        return match args.distinct {
+            true => batch::run(run, &spec, query, &Batch::tally_distinct),
+            false => batch::run(run, &spec, query, &Batch::tally),
+        };
     }
     if let Some(part) = args.part.shard {
         return shards::count(run, &spec, query, part, checkpoint);
@@ -49,6 +55,10 @@ pub fn run(args: &CountArgs) -> Result<Exit, Error> {
     };
     let settings = run.settings(&query.search);
     let tally = match checkpoint {
+        None if args.distinct => match distinct(model, &settings) {
+            Ok(distinct) => distinct.tally(&settings),
+            Err(error) => error.stop().ok_or(error)?.into(),
+        },
         None => model.tally(&settings),
         Some(mut checkpoint) => {
             run.watch.allow_time_to_save();

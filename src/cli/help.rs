@@ -20,6 +20,7 @@ Examples:
   coverc solve sudoku.cover -D puzzle=@today.txt
   coverc solve sudoku.cover --each puzzle=puzzles.txt --format line
   coverc solve queens.cover -D n=6 --all
+  coverc solve queens.cover --all --distinct
   coverc solve queens.cover -D n=30 --random --seed 7
   coverc solve covering-array.cover --least rows=1..200 --timeout 10
   coverc solve pentominoes.cover --limit 12 -o sheet.svg
@@ -30,6 +31,7 @@ pub const COUNT: &str = "\
 Examples:
   coverc count queens.cover -D n=12
   coverc count queens.cover --each n=1..8
+  coverc count pentominoes.cover --distinct
   coverc count sudoku.cover --each puzzle=puzzles.txt
   coverc count queens.cover -D n=19 --checkpoint queens.checkpoint
   coverc count tiling.dlx --memory 8G --stats";

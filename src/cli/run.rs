@@ -1,6 +1,6 @@
 //! What the commands that work on one spec share: its limits, its output and its statistics.
 
-use coverc::{Error, Model, Settings, Spec};
+use coverc::{Distinct, Error, Model, Settings, Spec};
 
 use super::args::{LimitArgs, OutputArgs, SearchArgs};
 use super::stats::Stats;
@@ -51,4 +51,11 @@ impl Run {
             .runs_with(&settings, search.cpu.unwrap_or_default());
         settings
     }
+}
+
+/// Finds the model's symmetries, and says how many they are.
+pub fn distinct(model: &Model, settings: &Settings) -> Result<Distinct, Error> {
+    let distinct = model.distinct(settings)?;
+    terminal::print(&format!("note: {distinct}\n"));
+    Ok(distinct)
 }

@@ -8,7 +8,7 @@ use coverc::{Error, Format, Outcome, Printer, Settings, Solution, Spec, Status, 
 use indicatif::HumanCount;
 
 use super::args::{QueryArgs, ShardArgs};
-use super::run::Run;
+use super::run::{Run, distinct};
 use super::{Activity, Exit, Output, batch, extreme, files, shards, terminal, units};
 
 type Visit<'a> = dyn FnMut(Solution) -> ControlFlow<()> + 'a;
@@ -26,6 +26,10 @@ pub struct SolveArgs {
     /// Print a solution that varies with `--seed`; this is quick, and `sample` is uniform
     #[arg(long, conflicts_with_all = ["start", "shard", "least", "greatest"])]
     random: bool,
+
+    /// Print no two solutions that a symmetry takes to one another
+    #[arg(long, conflicts_with_all = ["random", "shard", "least", "greatest", "proof"])]
+    distinct: bool,
 
     #[command(flatten)]
     query: QueryArgs,
@@ -84,6 +88,7 @@ pub fn solve(args: &SolveArgs) -> Result<Exit, Error> {
     match (args.part.shard, &args.proof) {
         (Some(part), _) => shards::solve(run, &spec, query, part, limit),
         (None, Some(path)) => answer_with_proof(run, &spec, query, wanted, path),
+        (None, None) if args.distinct => answer_distinct(run, &spec, query, wanted),
         (None, None) => answer(run, &spec, query, wanted),
     }
 }
@@ -121,6 +126,38 @@ fn answer(mut run: Run, spec: &Spec, args: &QueryArgs, wanted: Wanted) -> Result
             Ok(model) => model.search(wanted, &settings, visit),
             Err(error) => error.stop().map(Outcome::from).ok_or(error),
         },
+    )
+}
+
+fn answer_distinct(
+    mut run: Run,
+    spec: &Spec,
+    args: &QueryArgs,
+    wanted: Wanted,
+) -> Result<Exit, Error> {
+    if !args.each.is_empty() {
+        return batch::run(
+            run,
+            spec,
+            args,
+            &move |batch, settings, printer, complain| {
+                batch.solve_distinct(wanted, settings, printer, complain)
+            },
+        );
+    }
+    let compiled = run.compile(spec);
+    let settings = run.settings(&args.search);
+    let found = compiled.and_then(|model| distinct(model, &settings));
+    let search = |visit: &mut Visit| match found {
+        Ok(distinct) => distinct.search(wanted, &settings, visit),
+        Err(error) => error.stop().map(Outcome::from).ok_or(error),
+    };
+    print(
+        run,
+        args.output.format(),
+        wanted.is_several(),
+        &settings,
+        search,
     )
 }
 

@@ -46,6 +46,7 @@ pub enum Test {
     Unsolvable,
     Unique,
     Solutions(Comparison, Number),
+    DistinctSolutions(Comparison, Number),
     /// A value for the first goal, or for each.
     Cost(Comparison, Vec<Number>),
     Always(Vec<OptionId>),
@@ -205,6 +206,9 @@ impl Model {
             ast::Claim::Unique => Test::Unique,
             ast::Claim::Solutions(comparison, count) => {
                 Test::Solutions(*comparison, machine.number(count, "a count")?)
+            }
+            ast::Claim::DistinctSolutions(comparison, count) => {
+                Test::DistinctSolutions(*comparison, machine.number(count, "a count")?)
             }
             ast::Claim::Cost(comparison, cost) => {
                 Test::Cost(*comparison, self.claimed_costs(machine, cost, span)?)

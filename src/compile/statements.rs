@@ -252,6 +252,9 @@ impl Names<'_> {
             Claim::Solutions(comparison, count) => {
                 Claim::Solutions(*comparison, self.resolver.expr(count))
             }
+            Claim::DistinctSolutions(comparison, count) => {
+                Claim::DistinctSolutions(*comparison, self.resolver.expr(count))
+            }
             Claim::Cost(comparison, cost) => Claim::Cost(*comparison, self.resolver.expr(cost)),
             Claim::Always(selection) => {
                 Claim::Always(self.selection(selection, Namespace::Options))

@@ -1,5 +1,6 @@
 //! The questions that users ask of a model: each runs a search and verifies what it finds.
 
+pub mod distinct;
 mod each;
 pub mod explain;
 mod found;

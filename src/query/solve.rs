@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 
@@ -9,7 +10,7 @@ use super::{Outcome, Status, Tally, Verdict};
 use crate::control::Stop;
 use crate::matrix::{Fault, OptionId, Problem, Verifier};
 use crate::search::setting::{list_varied, optimise_varied};
-use crate::search::{self, Batch, Best, Settings, Visitor};
+use crate::search::{self, Batch, Best, Settings, Symmetries, Visitor};
 use crate::source::Diagnostic;
 
 /// Which solutions a search gives. [`Model::search`](crate::Model::search) has an example.
@@ -44,6 +45,8 @@ pub type Viewer<'a> = dyn FnMut(&Verdict, &[OptionId]) -> ControlFlow<()> + 'a;
 pub struct Solver {
     pub(super) verifier: Verifier,
     pub(super) batch: Option<Batch>,
+    /// If set, a count or a list has one solution of each class.
+    symmetries: Option<Arc<Symmetries>>,
 }
 
 impl Solver {
@@ -55,6 +58,18 @@ impl Solver {
         }
     }
 
+    /// With symmetries, it is for the problem that they were found in.
+    pub fn up_to(symmetries: Option<Arc<Symmetries>>) -> Self {
+        Self {
+            symmetries,
+            ..Self::default()
+        }
+    }
+
+    pub fn is_distinct(&self) -> bool {
+        self.symmetries.is_some()
+    }
+
     pub fn count(&mut self, problem: &Problem, settings: &Settings) -> Tally {
         let mut problem = Cow::Borrowed(problem);
         if problem.goal.has_cost() {
@@ -64,9 +79,10 @@ impl Solver {
                 Ok(Some(known)) => Cow::Owned(known),
             };
         }
-        let count = match &mut self.batch {
-            Some(batch) => batch.count(&problem, settings),
-            None => search::count(&problem, settings),
+        let count = match (&self.symmetries, &mut self.batch) {
+            (Some(symmetries), _) => symmetries.count(&problem, settings),
+            (None, Some(batch)) => batch.count(&problem, settings),
+            (None, None) => search::count(&problem, settings),
         };
         Tally::new(count, problem.optimum)
     }
@@ -79,6 +95,11 @@ impl Solver {
         wanted: Wanted,
         view: &mut Viewer,
     ) -> Result<Outcome, Diagnostic> {
+        if self.is_distinct() && !matches!(wanted, Wanted::First(_) | Wanted::All) {
+            let message = "distinct solutions cannot be drawn at random";
+            return Err(Diagnostic::error("unsuited-distinct", message)
+                .help("ask for the first so many, or for all"));
+        }
         if !problem.goal.has_cost() || problem.optimum.is_some() {
             return self.list(problem, settings, wanted, view);
         }
@@ -154,9 +175,10 @@ impl Solver {
                 Wanted::Random(draws) => return search::sample(problem, settings, draws, visit),
                 Wanted::Varied(limit) => return list_varied(problem, settings, limit, visit),
             };
-            match &mut self.batch {
-                Some(batch) => batch.list(problem, settings, limit, visit),
-                None => search::list(problem, settings, limit, visit),
+            match (&self.symmetries, &mut self.batch) {
+                (Some(symmetries), _) => symmetries.list(problem, settings, limit, visit),
+                (None, Some(batch)) => batch.list(problem, settings, limit, visit),
+                (None, None) => search::list(problem, settings, limit, visit),
             }
         };
         show_all(&mut self.verifier, problem, search, view)

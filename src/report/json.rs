@@ -194,6 +194,9 @@ pub fn open(
             field(layout, name, &number(&model.cost(units)), out);
         }
     }
+    if let Some(order) = &case.symmetries {
+        field(layout, "symmetries", &format!("\"{order}\""), out);
+    }
     if let Some(model) = model.filter(|model| model.has_rules()) {
         field(
             layout,

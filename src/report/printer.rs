@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 
 use super::bare::{self, Bare};
 use super::csv::{self, Csv};
@@ -78,6 +78,8 @@ pub struct Case {
     pub values: Vec<Value>,
     /// Better values of the only param, which a limit has left open.
     pub undecided: Vec<Value>,
+    /// How many there are, if the answer is up to symmetry.
+    pub symmetries: Option<BigUint>,
 }
 
 impl Case {
@@ -85,6 +87,7 @@ impl Case {
         record: 1,
         values: Vec::new(),
         undecided: Vec::new(),
+        symmetries: None,
     };
 }
 
@@ -182,6 +185,11 @@ impl Printer {
     pub fn turn_to(&mut self, case: Case) {
         self.case = case;
         self.shown = 0;
+    }
+
+    /// Says that the present answer is up to so many symmetries, if it is.
+    pub fn note_symmetries(&mut self, order: Option<BigUint>) {
+        self.case.symmetries = order;
     }
 
     pub fn solution(

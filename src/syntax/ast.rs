@@ -168,6 +168,7 @@ pub enum Claim<E, S> {
     Unsolvable,
     Unique,
     Solutions(Comparison, E),
+    DistinctSolutions(Comparison, E),
     Cost(Comparison, E),
     Always(S),
     Never(S),

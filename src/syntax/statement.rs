@@ -218,14 +218,15 @@ impl<'a> Reader<'a> {
 
     fn expect(self, pair: &Pair<'a>) -> Parsed<Expect<'a>> {
         const LOOPS: [Rule; 2] = [Rule::for_clause, Rule::where_clause];
-        let comparison = || expression::comparison(nth(pair, 2).as_str());
+        let comparison = |at| expression::comparison(nth(pair, at).as_str());
         let selection = || self.selection(pair, &LOOPS);
         let claim = match nth(pair, 1).as_rule() {
             Rule::kw_solvable => Claim::Solvable,
             Rule::kw_unsolvable => Claim::Unsolvable,
             Rule::kw_unique => Claim::Unique,
-            Rule::kw_solutions => Claim::Solutions(comparison(), self.expr(nth(pair, 3))?),
-            Rule::kw_cost => Claim::Cost(comparison(), self.expr(nth(pair, 3))?),
+            Rule::kw_solutions => Claim::Solutions(comparison(2), self.expr(nth(pair, 3))?),
+            Rule::kw_distinct => Claim::DistinctSolutions(comparison(3), self.expr(nth(pair, 4))?),
+            Rule::kw_cost => Claim::Cost(comparison(2), self.expr(nth(pair, 3))?),
             Rule::kw_always => Claim::Always(selection()?),
             Rule::kw_never => Claim::Never(selection()?),
             _ => Claim::Covers(selection()?),

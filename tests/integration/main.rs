@@ -7,6 +7,7 @@ mod ci_formats;
 mod conformance;
 mod data;
 mod diagnostics;
+mod distinct;
 mod explain;
 mod exports;
 mod files;
