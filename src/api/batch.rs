@@ -215,6 +215,17 @@ impl Batch {
         self.answer(Question::Clues, settings, printer, complain)
     }
 
+    /// The same for each puzzle without its answer, as [`Printer::blank`] draws it.
+    pub fn blank(
+        self,
+        settings: &Settings,
+        printer: Printer,
+        complain: &mut (dyn FnMut(Error) + Send),
+    ) -> Result<BatchSummary, Error> {
+        report::expect_pictures(printer.format).map_err(Error::of)?;
+        self.answer(Question::Blank, settings, printer, complain)
+    }
+
     fn answer(
         self,
         question: Question,
@@ -228,6 +239,7 @@ impl Batch {
             Question::Solve(_) | Question::Clues => layout.start_solutions(&mut page),
             Question::Possible => layout.start_possible(self.first().map(|it| &*it.0), &mut page),
             Question::Count => layout.start_counts(&mut page),
+            Question::Blank => {}
         }
         let call = settings.start(None);
         let each_thread = search::Settings {
@@ -315,6 +327,7 @@ enum Question {
     Count,
     Possible,
     Clues,
+    Blank,
 }
 
 /// The answers to a run of records.
@@ -381,6 +394,7 @@ impl Answerer<'_> {
                 summary.stop = tally.count.err();
                 return Ok(());
             }
+            Question::Blank => return self.printer.blank(model, page),
             Question::Possible => {
                 let possible = self.solver.possible(model, self.search)?;
                 summary.note(&possible.outcome);

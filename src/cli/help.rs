@@ -24,6 +24,7 @@ Examples:
   coverc solve queens.cover -D n=30 --random --seed 7
   coverc solve covering-array.cover --least rows=1..200 --timeout 10
   coverc solve pentominoes.cover --limit 12 -o sheet.svg
+  coverc solve killer.cover --blank -o puzzle.svg
   coverc solve tests.cover --timeout 10 --format json
   coverc solve scp41.txt --from scp";
 

@@ -5,6 +5,7 @@
 
 mod args;
 mod batch;
+mod blank;
 mod check;
 mod checkpoint;
 mod choices;

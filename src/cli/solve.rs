@@ -9,7 +9,7 @@ use indicatif::HumanCount;
 
 use super::args::{QueryArgs, ShardArgs};
 use super::run::{Run, distinct};
-use super::{Activity, Exit, Output, batch, extreme, files, shards, terminal, units};
+use super::{Activity, Exit, Output, batch, blank, extreme, files, shards, terminal, units};
 
 type Visit<'a> = dyn FnMut(Solution) -> ControlFlow<()> + 'a;
 
@@ -55,6 +55,12 @@ pub struct SolveArgs {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     #[arg(conflicts_with_all = ["each", "shard"], help_heading = "Output")]
     proof: Option<PathBuf>,
+
+    /// Draw the puzzle without its answer: the walls, the givens and what `show` already knows
+    #[arg(long, help_heading = "Output")]
+    #[arg(conflicts_with_all = ["limit", "all", "random", "distinct", "start", "proof", "shard"])]
+    #[arg(conflicts_with_all = ["least", "greatest"])]
+    blank: bool,
 }
 
 #[derive(Args)]
@@ -76,6 +82,9 @@ pub fn solve(args: &SolveArgs) -> Result<Exit, Error> {
         false => limit.map_or(Wanted::All, Wanted::First),
     };
     let mut spec = query.spec()?;
+    if args.blank {
+        return blank::run(run, &spec, query);
+    }
     if let Some(values) = &args.least {
         return extreme::run(run, &spec, query, Spec::least, values);
     }

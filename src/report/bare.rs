@@ -5,7 +5,7 @@ use super::printer::{Case, Format, Layout, Page, Shown, Writer};
 use super::words::{Memo, short_label};
 use crate::source::{Diagnostic, printable};
 
-pub const BETWEEN_GRIDS: &str = "---\n";
+const BETWEEN_GRIDS: &str = "---\n";
 
 /// With no picture, the options' names stand in for its rows.
 #[derive(Default)]

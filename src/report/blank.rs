@@ -1,18 +1,15 @@
 //! A puzzle without its answer.
 
-use anstyle::Style;
-
-use super::bare;
-use super::picture::{Drawing, Painter};
-use super::printer::{Case, Format, Layout, Page};
-use super::sheet::check_room;
-use super::text::write_line;
-use super::words::title;
+use super::picture::Painter;
+use super::printer::{Format, Page, Printer};
+use super::words::heading;
+use super::{bare, sheet, text};
+use crate::compile::Failure;
 use crate::model::Model;
 use crate::source::Diagnostic;
 
 /// Refuses a format that has no pictures.
-pub fn expect_format(format: Format) -> Result<(), Diagnostic> {
+pub fn expect_pictures(format: Format) -> Result<(), Diagnostic> {
     match format {
         Format::Text | Format::Svg | Format::Grid | Format::Line => Ok(()),
         Format::Json | Format::Csv | Format::Xlsx => Err(Diagnostic::error(
@@ -23,45 +20,34 @@ pub fn expect_format(format: Format) -> Result<(), Diagnostic> {
     }
 }
 
-pub fn write(
-    layout: &Layout,
-    case: &Case,
-    model: &Model,
-    page: &mut Page,
-) -> Result<(), Diagnostic> {
-    expect_format(layout.format)?;
-    let mut painter = Painter::default();
-    let Some(canvas) = painter.puzzle(model, &model.problem.given)? else {
-        return Err(no_picture(model));
-    };
-    let caption = layout.batch.then(|| title(layout, case));
-    let out = &mut page.text;
-    match layout.format {
-        Format::Svg => {
-            let drawing = match caption {
-                Some(caption) => Drawing::of_caption(&caption).above(&canvas.drawing()),
-                None => canvas.drawing(),
-            };
-            page.drawings.push(drawing);
-        }
-        Format::Line => canvas.write_line(out),
-        Format::Grid => {
-            if case.record > 1 {
-                out.push_str(bare::BETWEEN_GRIDS);
-            }
-            canvas.write_grid(out);
-        }
-        _ => {
-            if case.record > 1 {
-                out.push('\n');
-            }
-            if let Some(caption) = caption {
-                write_line(layout, &caption, Style::new().bold(), out);
-            }
-            canvas.write_text(layout.colour, out);
-        }
+impl Printer {
+    /// Writes the puzzle in place of an answer.
+    pub fn blank(&self, model: &Model, page: &mut Page) -> Result<(), Failure> {
+        let drawn = self.draw_blank(model, page);
+        drawn.map_err(|error| Failure::new(error, &model.sources))
     }
-    check_room(page)
+
+    fn draw_blank(&self, model: &Model, page: &mut Page) -> Result<(), Diagnostic> {
+        let Self { layout, case, .. } = self;
+        expect_pictures(layout.format)?;
+        let mut painter = Painter::default();
+        let canvas = painter.puzzle(model, &model.problem.given)?;
+        let canvas = canvas.ok_or_else(|| no_picture(model))?;
+        let out = &mut page.text;
+        match layout.format {
+            Format::Svg => {
+                sheet::add_answer(heading(layout, case), &[canvas.drawing()], None, page)?
+            }
+            Format::Grid | Format::Line => {
+                bare::write_answer(layout, case, Some(canvas), &mut std::iter::empty(), out)
+            }
+            _ => {
+                text::start_answer(layout, case, out);
+                canvas.write_text(layout.colour, out);
+            }
+        }
+        Ok(())
+    }
 }
 
 fn no_picture(model: &Model) -> Diagnostic {

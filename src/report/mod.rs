@@ -18,6 +18,7 @@ mod text;
 mod words;
 mod workbook;
 
+pub use blank::expect_pictures;
 pub use goals::{gap, scores, standing};
 pub use printer::{Case, Format, Layout, Page, Printer};
 pub use sizes::sizes;

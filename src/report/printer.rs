@@ -224,12 +224,6 @@ impl Printer {
         written.map_err(|error| Failure::new(error, &model.sources))
     }
 
-    /// Writes the puzzle in place of an answer.
-    pub fn blank(&self, model: &Model, page: &mut Page) -> Result<(), Failure> {
-        let written = super::blank::write(&self.layout, &self.case, model, page);
-        written.map_err(|error| Failure::new(error, &model.sources))
-    }
-
     /// Ends an answer, after its solutions if it has any. A run stopped early has no model.
     pub fn end(&self, model: Option<&Model>, outcome: &Outcome, page: &mut Page) {
         let layout = &self.layout;

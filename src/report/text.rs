@@ -189,7 +189,7 @@ pub fn in_place(layout: &Layout, case: &Case, words: &str, out: &mut String) {
     write_line(layout, words, AnsiColor::Red.on_default().bold(), out);
 }
 
-pub fn write_line(layout: &Layout, text: &str, style: Style, out: &mut String) {
+fn write_line(layout: &Layout, text: &str, style: Style, out: &mut String) {
     let _ = match layout.colour && !text.is_empty() {
         true => writeln!(out, "{style}{text}{style:#}"),
         false => writeln!(out, "{text}"),

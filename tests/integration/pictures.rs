@@ -183,3 +183,70 @@ fn a_counting_argument_shades_its_board() {
     let elsewhere = explain(mutilated, "draw 1 at (9, 9)");
     assert!(!elsewhere.stdout.contains('█'));
 }
+
+#[test]
+fn a_blank_puzzle_has_its_walls_and_clues_and_no_answer() {
+    let blank = |name: &str, format| {
+        let path = format!("specs/{name}.cover");
+        let output = Coverc::new().run(&["solve", &path, "--blank", "--format", format]);
+        output.exits(0)
+    };
+    let drawn = ["sudoku", "killer", "slitherlink", "hexiamonds"];
+    insta::assert_snapshot!(drawn.map(|name| blank(name, "text").stdout).join("\n"));
+    blank("sudoku", "line").stdout_has("53..7....6..195....98....6.8");
+    let svg = blank("killer", "svg").stdout;
+    let totals = svg.matches("</text>").count();
+    assert_eq!((totals, svg.matches("stroke-dasharray").count()), (29, 1));
+}
+
+#[test]
+fn a_blank_puzzle_shows_just_the_marks_that_are_not_open() {
+    let spec = r#"item one
+        option pick[k] for k in 0..2 { one } draw k at (0, k)
+        given pick[1]
+        require false
+        let total = count(pick[_])
+        let label(k) = if k == 0 then "a" else str(total)
+        show label(k) at (1, k) for k in 0..2
+        show "b" at (2, k) for k in 0..2 where k == 2 or pick[k]
+        show total at (3, 0)
+        show "c" at (3, 1) region pick[0]
+        show len(pick[_]) at (3, 2)"#;
+    let output = run(spec, &["solve", "--blank", "--format=grid"]);
+    output.exits(0).prints(".1.\na..\n..b\n..3\n");
+}
+
+#[test]
+fn a_book_of_blank_puzzles_follows_its_records() {
+    let spec =
+        "param at = 0\nitem a\noption o[k] for k in 0..2 { a } draw 7 at (0, k)\ngiven o[at]";
+    let book = |format| run(spec, &["solve", "--blank", "--each=at=[2, 5, 0]", format]);
+    book("--format=line").exits(2).prints("..7\nerror\n7..\n");
+    book("--format=svg")
+        .stdout_has(">at = 2<")
+        .stdout_has(">at = 0<");
+    book("--format=csv").exits(2).prints("");
+}
+
+#[test]
+fn a_blank_puzzle_needs_a_picture() {
+    let drawn = "item a\noption o { a } draw 1 at (0, 0)";
+    for (spec, flag, words) in [
+        ("item a\noption o { a }", "--format=text", "nothing to draw"),
+        (
+            &format!("{drawn} draw 2 at (9999, 9999)"),
+            "--format=svg",
+            "too many cells",
+        ),
+        (
+            &format!("{drawn}\nshow 1 // 0 at (0, 1)"),
+            "--format=text",
+            "<stdin>:3:",
+        ),
+        (drawn, "--format=json", "wrong-format"),
+        (drawn, "--all", "cannot be used with"),
+    ] {
+        let output = run(spec, &["solve", "--blank", flag]);
+        output.exits(2).prints("").stderr_has(words);
+    }
+}

@@ -52,10 +52,10 @@ impl Fill {
         let Some(past) = self.0.checked_sub(PALETTE.len()) else {
             return PALETTE[self.0].1.into();
         };
-        // A terminal's colours from 16 on are a cube of side 6.
+        // A terminal's colours from 16 on are a cube of side 6. Print takes them paler.
         let cube = usize::from(self.for_terminal() - 16);
         let darker = past / RESERVE.len();
-        let level = |place: usize| (55 + 40 * (cube / place % 6)).saturating_sub(darker);
+        let level = |place: usize| (105 + 30 * (cube / place % 6)).saturating_sub(darker);
         format!("#{:02x}{:02x}{:02x}", level(36), level(6), level(1)).into()
     }
 

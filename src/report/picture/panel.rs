@@ -47,6 +47,15 @@ impl Square<'_> {
         (self.text.is_empty() && halves.iter().all(is_number)).then_some(halves)
     }
 
+    /// Whether it holds only a note, and no option could add to that.
+    pub fn is_note_alone(&self) -> bool {
+        self.role == Role::Shown && self.text.is_empty() && !self.note.is_empty()
+    }
+
+    pub fn has_words(&self) -> bool {
+        !(self.text.is_empty() && self.note.is_empty())
+    }
+
     /// A mark with no text and no walls has only its ink to show.
     pub fn is_blot(&self) -> bool {
         matches!(self.role, Role::Chosen | Role::Shown)

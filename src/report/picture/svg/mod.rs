@@ -66,9 +66,9 @@ impl<'a> Layout<'a> {
         Self {
             frame: Frame::new(panels, !pencil_marks.is_empty()),
             has_givens,
-            shade: match shaded.all(|square| square.text.is_empty() && square.note.is_empty()) {
-                true => DARK_SHADE,
-                false => LIGHT_SHADE,
+            shade: match shaded.any(Square::has_words) {
+                true => LIGHT_SHADE,
+                false => DARK_SHADE,
             },
             line_names: trails.map(|trail| trail.name).collect(),
             pencil_marks,
@@ -85,6 +85,7 @@ impl<'a> Layout<'a> {
             _ if square.is_shaded => Some(self.shade.into()),
             (Some(fill), _) => Some(fill.for_print()),
             (None, Role::Given | Role::Heading) => Some(GIVEN_SHADE.into()),
+            (None, _) if square.is_note_alone() => Some(GIVEN_SHADE.into()),
             (None, _) => square.is_blot().then_some(INK.into()),
         }
     }
@@ -156,7 +157,7 @@ impl<'a> Layout<'a> {
             }
         }
         for (cell, square) in panel.board().filter(|_| panel.dots.is_some()) {
-            let is_bare = square.text.is_empty() && square.note.is_empty() && !square.is_shaded;
+            let is_bare = !square.has_words() && !square.is_shaded;
             if is_bare && square.role != Role::Heading {
                 let dots = strokes.entry((INK.into(), DOT)).or_default();
                 dots.push_str(&spot(cell));

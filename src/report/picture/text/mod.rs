@@ -116,13 +116,7 @@ fn background(square: Option<&Square>) -> Style {
 
 /// What a shaded square is filled with: it is paler around words.
 fn shade(square: &Square) -> Option<&'static str> {
-    let is_empty = square.text.is_empty() && square.note.is_empty();
-    (square.is_shaded).then_some(if is_empty { "█" } else { "▒" })
-}
-
-/// Whether a square holds only a note, and could hold no more.
-fn is_note_alone(square: &Square) -> bool {
-    square.role == Role::Shown && square.text.is_empty() && !square.note.is_empty()
+    (square.is_shaded).then_some(if square.has_words() { "▒" } else { "█" })
 }
 
 /// What goes before a square's text: its note, raised if it is a number, and else in brackets.
@@ -130,7 +124,7 @@ fn note<'a>(square: &'a Square) -> Cow<'a, str> {
     let note = &square.note;
     let raised = (note.chars()).map(|digit| Some(RAISED_DIGITS[digit.to_digit(10)? as usize]));
     match raised.collect::<Option<String>>() {
-        _ if is_note_alone(square) => note.into(),
+        _ if square.is_note_alone() => note.into(),
         Some(raised) => raised.into(),
         None if square.text.is_empty() => note.into(),
         None => format!("({note}) ").into(),
@@ -140,7 +134,7 @@ fn note<'a>(square: &'a Square) -> Cow<'a, str> {
 /// What stands for a square that has no text.
 fn sign(square: &Square) -> &'static str {
     match (square.role, square.region) {
-        _ if is_note_alone(square) => "",
+        _ if square.is_note_alone() => "",
         _ if square.is_shaded => shade(square).unwrap_or_default(),
         _ if square.is_blot() => "■",
         (Role::Empty, Region::Outside) => "",

@@ -6,7 +6,7 @@ use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::joints::{Weight, joint, line_joint};
-use super::{Line, Pen, background, is_note_alone, note, shade, sign};
+use super::{Line, Pen, background, note, shade, sign};
 use crate::report::picture::canvas::{Canvas, Dots, Region};
 use crate::report::picture::overlay::{LEFT, RIGHT, UP, UP_LEFT, UP_RIGHT};
 use crate::report::picture::panel::{Panel, Role, Square};
@@ -98,7 +98,7 @@ impl<'a> Words<'a> {
 
 /// A note that has its square to itself. The diagonal of a split one is in the middle.
 fn lone_note(panel: &Panel, square: &Square) -> Option<String> {
-    if panel.is_table || !is_note_alone(square) {
+    if panel.is_table || !square.is_note_alone() {
         return None;
     }
     let Some([below, above]) = square.split_note() else {
@@ -131,9 +131,7 @@ impl Look {
         if first.is_table {
             return Vec::from_iter(columns.map(|at| self.fit(first, squares(at).collect())));
         }
-        let is_bare = |square: &Square| {
-            square.text.is_empty() && square.note.is_empty() && square.role != Role::Given
-        };
+        let is_bare = |square: &Square| !square.has_words() && square.role != Role::Given;
         let common = self.fit(first, columns.clone().flat_map(squares).collect());
         let field = |at| match first.is_thin(1, at) && squares(at).all(is_bare) {
             true => Field::THIN,

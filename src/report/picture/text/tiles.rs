@@ -266,7 +266,7 @@ impl Raster {
     fn write_words(&mut self, panel: &Panel, pen: Pen, keys: &IndexMap<String, String>) {
         for (cell, square) in panel.board() {
             let words = words(square, pen);
-            let is_bare = square.text.is_empty() && square.note.is_empty();
+            let is_bare = !square.has_words();
             // An outline says that a cell is there, as a dot does among squares.
             let is_idle = words == "·" && panel.dots.is_none();
             if words.width() == 0 || is_bare && (square.links != 0 || is_idle) {
@@ -280,13 +280,23 @@ impl Raster {
 
     fn into_lines(self, pen: Pen) -> Vec<Line> {
         let mut lines = Vec::new();
-        for ((at, column), (text, style)) in self.texts {
+        let mut texts = self.texts.into_iter().peekable();
+        while let Some(((at, column), (mut run, style))) = texts.next() {
             lines.resize_with(at + 1, Line::default);
             let line = &mut lines[at];
-            if let Some(gap) = column.checked_sub(line.width) {
-                pen.push(line, &" ".repeat(gap), Style::new());
-                pen.push(line, &text, style);
+            let Some(gap) = column.checked_sub(line.width) else {
+                continue;
+            };
+            // Neighbours of one style share their escape codes.
+            let mut end = column + run.width();
+            while let Some((_, (text, _))) =
+                texts.next_if(|(spot, (_, own))| *spot == (at, end) && *own == style)
+            {
+                end += text.width();
+                run += &text;
             }
+            pen.push(line, &" ".repeat(gap), Style::new());
+            pen.push(line, &run, style);
         }
         lines
     }
