@@ -11,6 +11,8 @@ use crate::search::linear::LinearForm;
 
 /// It looks at the rows no more often than this.
 const MOST_PASSES: usize = 40;
+/// It takes wider rows once a pass gathers by no more than one in so many of those left.
+const STALLED: usize = 200;
 /// No block has more than this share of the options.
 const LARGEST_SHARE: f64 = 0.7;
 /// A row with a table of so many penalties gathers nothing, however few options it has.
@@ -95,9 +97,15 @@ impl Clusters<'_> {
         sizes.map(|size| size / total).collect()
     }
 
-    /// The stage at which most rows lie within clusters, and fewest pairs of options do.
+    /// The stage at which most rows and entries lie within clusters, and fewest pairs of options
+    /// do. By rows alone, a long block would be cut in two at the price of its few long sums.
     fn best_stage(mut self, mut open: Vec<ItemId>, budget: &mut Budget) -> Option<Self> {
+        let form = self.form;
+        let entries = |rows: &[ItemId]| -> usize {
+            rows.iter().map(|&row| form.options_of.ids(row).len()).sum()
+        };
         let row_count = open.len();
+        let entry_count = entries(&open);
         let mut best = None;
         let mut best_merit = 0.0;
         let mut widest = 2;
@@ -110,16 +118,20 @@ impl Clusters<'_> {
                 break;
             }
             let apart = 1.0 - shares.iter().map(|share| share * share).sum::<f64>();
-            let merit = apart * (row_count - open.len()) as f64;
+            let rows_within = (row_count - open.len()) as f64;
+            let entries_within = (entry_count - entries(&open)) as f64;
+            let merit = apart * (rows_within * entries_within).sqrt();
             if merit > best_merit {
                 best_merit = merit;
                 best = Some(self.clone());
             }
             if open.is_empty() {
                 break;
-            } else if open.len() == before {
+            } else if (before - open.len()) * STALLED <= before {
                 widest = narrowest.max(widest + widest / 4);
             }
+            // A chain of rows gathers in one pass only from its right end.
+            open.reverse();
         }
         best
     }
