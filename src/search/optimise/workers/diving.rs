@@ -5,7 +5,7 @@ use fastrand::Rng;
 
 use super::weighting::core;
 use super::{Blackboard, Findings, Turn, Worker};
-use crate::control::Budget;
+use crate::control::{Budget, Work};
 use crate::search::linear::{Domain, LinearForm};
 use crate::search::optimise::greedy::{greedy, trimmed};
 use crate::search::optimise::reduce::{Keep, settle_by_cost};
@@ -45,6 +45,10 @@ impl Worker for Diving {
 
     fn step(&mut self, board: &Blackboard, turn: &mut Turn) -> Findings {
         let form = board.form();
+        // A dive takes thousands of passes, which is too much to borrow while others lead.
+        if turn.budget.left() < form.size() as Work && !form.is_covering() && !board.is_eager {
+            return Findings::default();
+        }
         let estimate = &board.relaxation.estimate;
         if !form.is_covering() {
             return board.found(self.dive(form, estimate, &mut turn.budget));

@@ -5,7 +5,7 @@
 //! the relaxation is too weak for branch and bound, as it is for most logical rules.
 
 use super::{Blackboard, Findings, Turn, Worker};
-use crate::control::Work;
+use crate::control::{Budget, Work};
 use crate::matrix::{Cost, Goal, Problem};
 use crate::search::learn::{Outcome, Solver};
 use crate::search::learning;
@@ -19,6 +19,9 @@ const WEAK: f64 = 0.1;
 const PASSES_TO_RISE: f64 = 1e4;
 const LONGEST_RISE: f64 = 5e8;
 const LEAST_RISE: f64 = 0.1;
+/// Its ticks slow down as a form outgrows the caches: by one for each so many entries, up to a limit.
+const ENTRIES_IN_CACHE: usize = 150_000;
+const MOST_SLOWNESS: usize = 6;
 const SHARE_WITHOUT_COVER: f64 = 20.0;
 const SHARE_WEAK: f64 = 4.0;
 const SHARE_STRONG: f64 = 0.3;
@@ -66,9 +69,11 @@ impl Worker for Learning {
             }
         }
         let before = solver.decisions();
+        let slowness = (1 + form.size() / ENTRIES_IN_CACHE).min(MOST_SLOWNESS);
+        let mut budget = Budget::new(turn.budget.left() / slowness as Work, turn.budget.control);
         let mut found = None;
         let is_exhausted = loop {
-            match solver.run(&[], &mut turn.budget) {
+            match solver.run(&[], &mut budget) {
                 Outcome::Unfinished => break false,
                 Outcome::Core(_) => break true,
                 Outcome::Cover(cover) => {
@@ -77,6 +82,7 @@ impl Worker for Learning {
                 }
             }
         };
+        turn.budget.charge(slowness * budget.spent() as usize);
         Findings {
             is_exhausted,
             nodes: solver.decisions() - before,
