@@ -112,11 +112,15 @@ impl Diagram {
         (path, distances[0])
     }
 
+    /// Where the label leads from each node.
+    pub fn leads(&self, label: Label) -> impl Fn(u32) -> Option<u32> {
+        let place = self.runs.binary_search_by_key(&label, |run| run.0);
+        let edges = place.map_or(&[][..], |place| self.run(place).1);
+        move |node| follow(edges, node)
+    }
+
     pub fn has(&self, path: &[Label]) -> bool {
-        let step = |node, label: &Label| {
-            let place = self.runs.binary_search_by_key(label, |run| run.0).ok()?;
-            follow(self.run(place).1, node)
-        };
+        let step = |node, &label: &Label| self.leads(label)(node);
         path.iter().try_fold(0, step).is_some()
     }
 

@@ -121,10 +121,10 @@ impl Dive {
         if doubts.is_empty() {
             return Progress::Landed(Plan::rounded(model, &self.master));
         }
-        let noise = NOISE;
+
         doubts
             .iter_mut()
-            .for_each(|it| it.usage += noise * rng.f64());
+            .for_each(|it| it.usage += NOISE * rng.f64());
         doubts.sort_by(|a, b| b.usage.total_cmp(&a.usage));
         doubts.truncate(1 + (SHARE_FIXED * doubts.len() as f64) as usize);
         doubts.sort_by_key(|doubt| doubt.block);

@@ -15,8 +15,6 @@ const NOWHERE: u32 = u32::MAX;
 const SAFE: i64 = -1;
 /// Rows within so many layers go in first, since they widen the diagram least.
 const LONGEST_LOCAL: usize = 24;
-/// Once so many rows have not fitted, the others are not tried.
-const MOST_MISFITS: usize = 3;
 const MOST_FOLDED_LABELS: usize = 64;
 const WORK_PER_CELL: usize = 14;
 const WORK_PER_LAYER: usize = 250;
@@ -155,15 +153,15 @@ impl<'a> Draft<'a> {
         misfits
     }
 
+    /// After a row that does not fit, none is tried: a small diagram then serves better than a full one.
     fn take_in_order(&mut self, mut rows: Vec<ItemId>, budget: &mut Budget) -> Vec<ItemId> {
-        let mut misfits = 0;
+        let mut is_full = false;
         rows.retain(|&row| {
             let (first, last) = self.extent(row);
-            let is_tried = (misfits < MOST_MISFITS || first == last)
-                && !self.is_empty()
-                && budget.control.check().is_ok();
+            let is_tried =
+                (!is_full || first == last) && !self.is_empty() && budget.control.check().is_ok();
             let fits = is_tried && self.intersect(row, budget).is_some();
-            misfits += usize::from(!fits);
+            is_full |= !fits;
             !fits
         });
         rows

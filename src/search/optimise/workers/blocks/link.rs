@@ -50,10 +50,9 @@ impl Link {
         self.unit * slopes.filter(|slope| slope.is_finite()).fold(0.0, f64::max)
     }
 
-    /// 1 if the activity is too great for the row to hold, -1 if it is too small, and else 0.
-    pub fn side(&self, activity: f64) -> f64 {
-        let is_over = self.kinks.iter().all(|kink| activity > kink.activity);
-        f64::from(is_over) - f64::from(activity < self.kinks[0].activity)
+    /// Whether the slack can make the row hold.
+    pub fn holds(&self, activity: f64) -> bool {
+        activity >= self.kinks[0].activity && self.kinks.iter().any(|it| activity <= it.activity)
     }
 
     /// The penalty, with `forfeit` for each unit by which the row cannot hold.

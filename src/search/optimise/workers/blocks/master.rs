@@ -38,7 +38,8 @@ pub struct Master {
     pub diagrams: Vec<Arc<Diagram>>,
     pub mixtures: Vec<Mixture>,
     activities: Vec<f64>,
-    centres: Vec<f64>,
+    /// The prices, steadied.
+    pub centres: Vec<f64>,
     prices: Vec<f64>,
     /// How far a price moves for each option that its link lacks.
     stiffness: f64,
@@ -214,9 +215,9 @@ impl Master {
                 self.shift_weight(model, block, &mut difference, budget);
             }
         }
-        let drift = DRIFT;
+
         for link in 0..model.links.len() {
-            self.centres[link] += drift * (self.prices[link] - self.centres[link]);
+            self.centres[link] += DRIFT * (self.prices[link] - self.centres[link]);
             self.reprice(model, link);
         }
         budget.charge(WORK_PER_LINK * model.links.len() + model.blocks.len());

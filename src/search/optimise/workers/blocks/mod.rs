@@ -4,6 +4,8 @@
 //! any prices on the joining rows is a shortest path. That gives the Dantzig-Wolfe bound, which is
 //! often far above the linear one, and dives guided by it find covers close to it.
 
+mod bargain;
+mod beam;
 mod diagram;
 mod dive;
 mod draft;

@@ -93,6 +93,13 @@ pub struct Model {
 }
 
 impl Model {
+    /// Whether a path meets the rows that its diagram lacks.
+    pub fn is_in_bounds(&self, block: &Block, path: &Path) -> bool {
+        block.misfits.clone().all(|link| {
+            let entry = path.entries.iter().find(|entry| entry.0 == link);
+            self.links[link].holds(entry.map_or(0.0, |entry| entry.1))
+        })
+    }
     /// What a link costs at this activity, be it broken or not.
     #[inline]
     pub fn penalty(&self, link: usize, activity: f64) -> f64 {
@@ -119,7 +126,7 @@ pub struct Compiler {
     diagrams: Vec<Diagram>,
     priced: Vec<(ItemId, Slack)>,
     cells_per_option: usize,
-    most_cells_each: usize,
+    pub most_cells_each: usize,
 }
 
 impl Compiler {

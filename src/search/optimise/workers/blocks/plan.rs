@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::beam::shortest_in_bounds;
 use super::diagram::{Diagram, Label};
 use super::master::Master;
-use super::model::{Block, Model, Path};
+use super::model::{Model, Path};
 use crate::control::{Budget, MILLISECOND, Work};
 use crate::matrix::OptionId;
 use crate::search::linear::Domain;
@@ -13,13 +14,8 @@ use crate::search::optimise::reduce::{Keep, reduce};
 use crate::search::optimise::workers::Turn;
 use crate::search::solutions::Cover;
 
-const MOST_POLISHINGS: usize = 4;
 /// A change must save this share of the stake, so that rounding cannot make it go round in circles.
 const LEAST_SAVING: f64 = 1e-9;
-/// A broken row's toll moves by so many stakes, and by more at each new try.
-const FIRST_TOLL: f64 = 0.05;
-const TOLL_GROWTH: f64 = 2.0;
-const MOST_TOLLINGS: usize = 12;
 const WORK_TO_COMPLETE: Work = 3 * MILLISECOND;
 const WORK_PER_ENTRY: usize = 10;
 const WORK_PER_EDGE: usize = 2;
@@ -27,7 +23,7 @@ const WORK_PER_EDGE: usize = 2;
 #[derive(Clone)]
 pub struct Plan {
     pub paths: Vec<Arc<Path>>,
-    activities: Vec<f64>,
+    pub activities: Vec<f64>,
 }
 
 impl Plan {
@@ -68,13 +64,13 @@ impl Plan {
         self.paths.iter().map(|path| path.cost).sum::<f64>() + penalties.sum::<f64>()
     }
 
-    /// Gives each block in turn its best response to the others.
-    pub fn polish(&mut self, model: &Model, diagrams: &[Arc<Diagram>], budget: &mut Budget) {
-        for _ in 0..MOST_POLISHINGS {
+    /// Gives each block in turn its best response to the others, up to so many times.
+    pub fn polish(&mut self, model: &Model, root: &Master, times: usize, budget: &mut Budget) {
+        for _ in 0..times {
             let mut is_changed = false;
-            for (block, diagram) in diagrams.iter().enumerate() {
+            for (block, diagram) in root.diagrams.iter().enumerate() {
                 if !diagram.has_one_path() && budget.control.check().is_ok() {
-                    is_changed |= self.respond(model, block, diagram, budget);
+                    is_changed |= self.improve(model, root, block, budget);
                 }
             }
             if !is_changed {
@@ -83,48 +79,70 @@ impl Plan {
         }
     }
 
-    /// A label is costed as if no other layer changed, which is exact unless layers share a link.
-    fn respond(
-        &mut self,
-        model: &Model,
-        place: usize,
-        diagram: &Diagram,
-        budget: &mut Budget,
-    ) -> bool {
-        let block = &model.blocks[place];
+    /// Gives a block its best response, if that saves anything.
+    fn improve(&mut self, model: &Model, root: &Master, place: usize, budget: &mut Budget) -> bool {
+        let rise = |link: usize, activity: f64, weight: f64| {
+            model.penalty(link, activity + weight) - model.penalty(link, activity)
+        };
         let old = self.paths[place].clone();
-        let mut lengths = block.costs.clone();
-        let mut labels = (0..lengths.len() as Label).peekable();
-        for (layer, &held) in old.labels.iter().enumerate() {
-            let entries = |label| block.links_of.weights(label);
-            entries(held).for_each(|(link, it)| self.activities[link as usize] -= it as f64);
-            while let Some(label) = labels.next_if(|&it| block.layer_of[it as usize] == layer) {
-                let joins = entries(label).filter(|it| !block.misfits.contains(&(it.0 as usize)));
-                let rises = joins.map(|(link, it)| self.rise(model, link as usize, it as f64));
-                lengths[label as usize] += rises.sum::<f64>();
-            }
-            entries(held).for_each(|(link, it)| self.activities[link as usize] += it as f64);
-        }
-        budget.charge(WORK_PER_ENTRY * block.links_of.entry_count());
-        let new = shortest_in_bounds(model, block, diagram, &lengths, budget);
+        let new = self.response(model, root, place, &rise, budget);
         old.add_to(&mut self.activities, -1.0);
         let cost_of = |path: &Path| {
-            let rises = path.entries.iter().map(|it| self.rise(model, it.0, it.1));
+            let rises = path
+                .entries
+                .iter()
+                .map(|it| rise(it.0, self.activities[it.0], it.1));
             path.cost + rises.sum::<f64>()
         };
         let is_better = cost_of(&new) < cost_of(&old) - LEAST_SAVING * model.stake;
+        old.add_to(&mut self.activities, 1.0);
         if is_better {
-            self.paths[place] = new;
+            self.replace(place, new);
         }
-        self.paths[place].add_to(&mut self.activities, 1.0);
         is_better
     }
 
-    /// What adding to a link's activity adds to its penalty.
-    #[inline]
-    fn rise(&self, model: &Model, link: usize, weight: f64) -> f64 {
-        let activity = self.activities[link];
-        model.penalty(link, activity + weight) - model.penalty(link, activity)
+    pub fn replace(&mut self, place: usize, path: Arc<Path>) {
+        self.paths[place].add_to(&mut self.activities, -1.0);
+        path.add_to(&mut self.activities, 1.0);
+        self.paths[place] = path;
+    }
+
+    /// A block's best path beside the others, where `rise` gives the cost of adding a weight to a
+    /// link at some activity. A label is costed as if no other layer changed, which is exact unless
+    /// layers share a link.
+    pub fn response(
+        &mut self,
+        model: &Model,
+        root: &Master,
+        place: usize,
+        rise: &dyn Fn(usize, f64, f64) -> f64,
+        budget: &mut Budget,
+    ) -> Arc<Path> {
+        let block = &model.blocks[place];
+        let activities = &mut self.activities;
+        let mut lengths = block.costs.clone();
+        let mut labels = (0..lengths.len() as Label).peekable();
+        for (layer, &held) in self.paths[place].labels.iter().enumerate() {
+            let entries = |label| block.links_of.weights(label);
+            entries(held).for_each(|(link, it)| activities[link as usize] -= it as f64);
+            while let Some(label) = labels.next_if(|&it| block.layer_of[it as usize] == layer) {
+                let entries = entries(label).map(|(link, it)| (link as usize, it as f64));
+                let joins = entries.filter(|(link, _)| !block.misfits.contains(link));
+                let rises = joins.map(|(link, it)| rise(link, activities[link], it));
+                lengths[label as usize] += rises.sum::<f64>();
+            }
+            entries(held).for_each(|(link, it)| activities[link as usize] += it as f64);
+        }
+        let diagram = &root.diagrams[place];
+        budget
+            .charge(WORK_PER_ENTRY * block.links_of.entry_count() + WORK_PER_EDGE * diagram.size());
+        let path = block.path(diagram.shortest(|label| lengths[label as usize]).0);
+        if model.is_in_bounds(block, &path) {
+            return path;
+        }
+        let labels = shortest_in_bounds(model, block, diagram, &lengths, &root.centres, budget);
+        labels.map_or(path, |labels| block.path(labels))
     }
 
     fn options<'a>(&'a self, model: &'a Model, block: usize) -> impl Iterator<Item = OptionId> {
@@ -189,36 +207,5 @@ impl Plan {
         }
         turn.budget.charge(portfolio.work() as usize);
         portfolio.best().map(|cover| rest.lift(cover))
-    }
-}
-
-/// A short path that meets the rows which the diagram lacks, if tolls on them lead to one.
-fn shortest_in_bounds(
-    model: &Model,
-    block: &Block,
-    diagram: &Diagram,
-    lengths: &[f64],
-    budget: &mut Budget,
-) -> Arc<Path> {
-    let mut tolls = vec![0.0; model.links.len()];
-    let mut step = FIRST_TOLL * model.stake;
-    let mut tollings = 0;
-    loop {
-        budget.charge(WORK_PER_EDGE * diagram.size());
-        let length = |label| lengths[label as usize] + block.links_of.dot(label, &tolls);
-        let path = block.path(diagram.shortest(length).0);
-        let mut is_broken = false;
-        for place in block.misfits.clone() {
-            let link = &model.links[place];
-            let entry = path.entries.iter().find(|entry| entry.0 == place);
-            let side = link.side(entry.map_or(0.0, |entry| entry.1));
-            tolls[place] += side * step / link.unit;
-            is_broken |= side != 0.0;
-        }
-        if !is_broken || tollings == MOST_TOLLINGS {
-            return path;
-        }
-        step *= TOLL_GROWTH;
-        tollings += 1;
     }
 }

@@ -3,6 +3,7 @@
 
 use fastrand::Rng;
 
+use super::bargain::Bargain;
 use super::diagram::Diagram;
 use super::dive::{Dive, Freedom, Progress};
 use super::master::Master;
@@ -28,8 +29,19 @@ const FREEDOMS: [Freedom; 3] = [Freedom::Blocks, Freedom::Window, Freedom::Doubt
 const FIRST_SHARE: f64 = 0.3;
 const SHARES: std::ops::Range<f64> = 0.02..0.8;
 const GROWTH: f64 = 1.05;
-/// One dive in so many starts from the root.
-const DIVES_PER_FRESH: usize = 30;
+const MOST_POLISHINGS: usize = 4;
+/// One attempt in so many starts from the root.
+const ATTEMPTS_PER_FRESH: usize = 30;
+/// Where diagrams lack rows, such starts are bargains and dives in turn. A bargain is the first if
+/// they lack so many each.
+const MISFITS_TO_BARGAIN_FIRST: usize = 2;
+
+/// A search for one more plan.
+enum Attempt {
+    /// With which of `FREEDOMS` it has.
+    Dive(Dive, Option<usize>),
+    Bargain(Bargain),
+}
 
 pub struct Search {
     model: Model,
@@ -44,9 +56,8 @@ pub struct Search {
     plan: Option<(Plan, f64)>,
     /// The least cost of a cover that is known here.
     best: Option<Cost>,
-    /// The dive under way, and which of `FREEDOMS` it has.
-    dive: Option<(Dive, Option<usize>)>,
-    dives: usize,
+    attempt: Option<Attempt>,
+    attempts: usize,
     shares: [f64; FREEDOMS.len()],
     rng: Rng,
 }
@@ -62,17 +73,17 @@ impl Search {
             pruned_at_gap: f64::INFINITY,
             plan: None,
             best: None,
-            dive: None,
-            dives: 0,
+            attempt: None,
+            attempts: 0,
             shares: [FIRST_SHARE; FREEDOMS.len()],
             rng,
             model,
         }
     }
 
-    /// Whether its first dive is still to end.
+    /// Whether its first attempt is still to end.
     pub fn is_new(&self) -> bool {
-        self.dives <= 1
+        self.attempts <= 1
     }
 
     pub fn run(&mut self, board: &Blackboard, turn: &mut Turn) -> Findings {
@@ -80,12 +91,12 @@ impl Search {
         self.adopt(board, &mut turn.budget);
         while self.best.is_none_or(|best| self.bound < best) && !turn.budget.is_spent() {
             let before = turn.budget.spent();
-            let plan = if self.dive.is_none() && self.is_root_due(board) {
+            let plan = if self.attempt.is_none() && self.is_root_due(board) {
                 let plan = self.improve_root(board, &mut turn.budget);
                 self.root_work += turn.budget.spent() - before;
                 plan
             } else {
-                self.dive_deeper(board, &mut turn.budget)
+                self.go_on(board, &mut turn.budget)
             };
             let cover = plan.and_then(|plan| self.consider(plan, turn));
             findings.cover = cover.or(findings.cover);
@@ -125,10 +136,10 @@ impl Search {
     }
 
     fn is_pruning_due(&self) -> bool {
-        self.dives > 0 && self.gap() < GAP_TO_PRUNE * self.pruned_at_gap
+        self.attempts > 0 && self.gap() < GAP_TO_PRUNE * self.pruned_at_gap
     }
 
-    /// Raises the bound. The first time, it gives a rough plan, so that there is a cover early.
+    /// Raises the bound. The first few times, it gives a rough plan to polish.
     fn improve_root(&mut self, board: &Blackboard, budget: &mut Budget) -> Option<Plan> {
         for _ in 0..ROUNDS_AT_A_TIME {
             self.root.round(&self.model, budget);
@@ -147,14 +158,25 @@ impl Search {
             }
             self.pruned_at_gap = self.gap();
         }
-        (self.rounds == ROUNDS_AT_A_TIME).then(|| Plan::rounded(&self.model, &self.root))
+        match self.rounds / ROUNDS_AT_A_TIME {
+            1 => Some(Plan::rounded(&self.model, &self.root)),
+            ..=MOST_POLISHINGS => self.plan.as_ref().map(|(plan, _)| plan.clone()),
+            _ => None,
+        }
     }
 
-    fn start_dive(&mut self, budget: &mut Budget) -> (Dive, Option<usize>) {
-        let is_fresh = self.dives.is_multiple_of(DIVES_PER_FRESH);
-        self.dives += 1;
+    fn start_attempt(&mut self, budget: &mut Budget) -> Attempt {
+        let model = &self.model;
+        let is_fresh = self.attempts.is_multiple_of(ATTEMPTS_PER_FRESH);
+        let is_first_kind = self.attempts.is_multiple_of(2 * ATTEMPTS_PER_FRESH);
+        self.attempts += 1;
         let Some((plan, _)) = self.plan.as_ref().filter(|_| !is_fresh) else {
-            return (Dive::from_root(&self.model, &self.root), None);
+            let misfits: usize = model.blocks.iter().map(|block| block.misfits.len()).sum();
+            let lacks_many = misfits >= MISFITS_TO_BARGAIN_FIRST * model.blocks.len();
+            return match misfits > 0 && lacks_many == is_first_kind {
+                true => Attempt::Bargain(Bargain::new(model, &self.root)),
+                false => Attempt::Dive(Dive::from_root(model, &self.root), None),
+            };
         };
         let kind = self.rng.usize(..FREEDOMS.len());
         let freedom = (FREEDOMS[kind], self.shares[kind]);
@@ -166,16 +188,36 @@ impl Search {
             &mut self.rng,
             budget,
         );
-        (dive, Some(kind))
+        Attempt::Dive(dive, Some(kind))
     }
 
-    /// Takes one step of a dive, and gives its plan if it lands.
-    fn dive_deeper(&mut self, board: &Blackboard, budget: &mut Budget) -> Option<Plan> {
-        let (mut dive, kind) = self.dive.take().unwrap_or_else(|| self.start_dive(budget));
+    /// Takes one step of an attempt, and gives its plan if it lands.
+    fn go_on(&mut self, board: &Blackboard, budget: &mut Budget) -> Option<Plan> {
+        match self
+            .attempt
+            .take()
+            .unwrap_or_else(|| self.start_attempt(budget))
+        {
+            Attempt::Dive(dive, kind) => self.dive_deeper(dive, kind, board, budget),
+            Attempt::Bargain(mut bargain) => {
+                let plan = bargain.sweep(&self.model, &self.root, &mut self.rng, budget);
+                self.attempt = plan.is_none().then_some(Attempt::Bargain(bargain));
+                plan
+            }
+        }
+    }
+
+    fn dive_deeper(
+        &mut self,
+        mut dive: Dive,
+        kind: Option<usize>,
+        board: &Blackboard,
+        budget: &mut Budget,
+    ) -> Option<Plan> {
         let cutoff = self.plan_cost() + 0.5 * board.scale.granule as f64;
         let plan = match dive.step(&self.model, cutoff, &mut self.rng, budget) {
             Progress::Deeper => {
-                self.dive = Some((dive, kind));
+                self.attempt = Some(Attempt::Dive(dive, kind));
                 return None;
             }
             Progress::CutOff => None,
@@ -201,7 +243,13 @@ impl Search {
         {
             plan = Plan::nearest(model, diagrams, &cover, &mut turn.budget);
         }
-        plan.polish(model, diagrams, &mut turn.budget);
+        // A rough plan is polished a little at a time, so that there is a cover early.
+        let times = if self.attempts == 0 {
+            1
+        } else {
+            MOST_POLISHINGS
+        };
+        plan.polish(model, &self.root, times, &mut turn.budget);
         let cost = plan.cost(model);
         if cost > self.plan_cost() {
             return None;

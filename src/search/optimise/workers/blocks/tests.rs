@@ -75,18 +75,20 @@ fn chains(seed: u64) -> Problem {
     rows.shuffled(goal, &mut rng)
 }
 
-fn compiled(problem: &Problem, is_eager: bool) -> Option<Result<(Model, Vec<Diagram>), Conflict>> {
+fn compiler(problem: &Problem, is_eager: bool) -> Option<Compiler> {
+    let form = Arc::new(Encoding::new(&problem.matrix, problem.goal.sign()).form);
+    Compiler::new(&form, is_eager, &mut Budget::unlimited(&Control::default()))
+}
+
+fn finished(mut compiler: Compiler) -> Result<(Model, Vec<Diagram>), Conflict> {
     let control = Control::default();
     let budget = &mut Budget::unlimited(&control);
-    let form = Arc::new(Encoding::new(&problem.matrix, problem.goal.sign()).form);
-    let mut compiler = Compiler::new(&form, is_eager, budget)?;
-    loop {
-        match compiler.advance(budget) {
-            Ok(true) => {}
-            Ok(false) => return Some(Ok(compiler.finish(budget))),
-            Err(conflict) => return Some(Err(conflict)),
-        }
-    }
+    while compiler.advance(budget)? {}
+    Ok(compiler.finish(budget))
+}
+
+fn compiled(problem: &Problem, is_eager: bool) -> Option<Result<(Model, Vec<Diagram>), Conflict>> {
+    compiler(problem, is_eager).map(finished)
 }
 
 #[test]
@@ -168,6 +170,50 @@ fn blocks_and_their_order_are_found_however_options_are_declared() {
         assert_eq!((model.blocks.len(), model.links.len()), (BLOCKS, LENGTH));
         let largest = diagrams.iter().map(Diagram::size).max().unwrap();
         assert!(largest < 50 * LENGTH, "seed {seed}: {largest}");
+    }
+}
+
+/// Chains of `length` options, each with a sum over all of it and a limit on every third.
+fn long_chains(blocks: usize, length: usize, rng: &mut Rng) -> Problem {
+    let mut rows = Rows::default();
+    let mut chain = || Vec::from_iter((0..length).map(|_| rows.option(rng.i128(-5..5))));
+    let grid = Vec::from_iter((0..blocks).map(|_| chain()));
+    for chain in &grid {
+        // No short row crosses the middle of a chain.
+        for half in chain.chunks(length / 2) {
+            for pair in half.windows(2) {
+                rows.add(1, 2, pair.iter().map(|&option| (option, 1)));
+            }
+        }
+        let total = 2 * length as u64 / 3;
+        rows.add(total, total, chain.iter().map(|&option| (option, 1)));
+        rows.add(0, total / 4, chain.iter().step_by(3).map(|&it| (it, 1)));
+    }
+    rows.shuffled(Goal::MinCost, rng)
+}
+
+#[test]
+fn a_block_is_not_cut_across_its_long_sums() {
+    let problem = long_chains(10, 300, &mut Rng::with_seed(0));
+    let (model, _) = compiled(&problem, true).unwrap().unwrap();
+    assert_eq!(model.blocks.len(), 10);
+}
+
+#[test]
+fn polishing_meets_the_rows_that_diagrams_lack() {
+    let control = Control::default();
+    let budget = &mut Budget::unlimited(&control);
+    for seed in 0..10 {
+        let problem = long_chains(3, 60, &mut Rng::with_seed(seed));
+        let mut compiler = compiler(&problem, false).unwrap();
+        compiler.most_cells_each = 400;
+        let (model, diagrams) = finished(compiler).unwrap();
+        assert!(model.blocks.iter().all(|block| block.misfits.len() == 2));
+        let root = Master::new(&model, diagrams, budget);
+        let mut plan = Plan::rounded(&model, &root);
+        assert!(plan.cover(&model, budget).is_none(), "seed {seed}");
+        plan.polish(&model, &root, 1, budget);
+        assert!(plan.cover(&model, budget).is_some(), "seed {seed}");
     }
 }
 
