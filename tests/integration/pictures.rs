@@ -250,3 +250,18 @@ fn a_blank_puzzle_needs_a_picture() {
         output.exits(2).prints("").stderr_has(words);
     }
 }
+
+#[test]
+fn candidate_lines_are_dashed_and_long_names_get_keys() {
+    let lines = "item a, b
+        option sure { a } draw \"\" at [(0, 0), (0, 1)] as line
+        option way[r] for r in 0..1 { b } draw \"\" at [(0, 1), (r, 2 - r)] as line";
+    run(lines, &["possible"]).stdout_has("  ╺━━━┭╌╌╌╴\n      ╎\n");
+    let svg = run(lines, &["possible", "--format=svg"]).stdout;
+    assert_eq!(svg.matches("stroke-width=\"2\"").count(), 1);
+
+    let names = "item a\noption o[n] for n in [\"bar\", \"bee\", \"B\"] { a } draw n at (0, 0)";
+    run(names, &["possible"]).stdout_has("│ ABE │\n└─────┘\nA: bar\nE: bee\n");
+    run(names, &["possible", "--format=svg"]).stdout_has(">E: bee<");
+    run(names, &["possible", "--format=line"]).prints("B,bar,bee\n");
+}

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
-use unicode_width::UnicodeWidthChar;
 
 use super::canvas::{Canvas, Cell, Region};
+use super::keys::letters;
 
 /// Light enough for black text: each as a terminal's colour number and for print.
 const PALETTE: [(u8, &str); 12] = [
@@ -62,12 +62,6 @@ impl Fill {
     pub fn letter(self) -> char {
         letters().nth(self.0).unwrap_or('#')
     }
-}
-
-/// As many different letters as a picture has cells.
-pub fn letters() -> impl Iterator<Item = char> {
-    let others = ('À'..).filter(|letter| letter.is_alphabetic() && letter.width() > Some(0));
-    ('a'..='z').chain('A'..='Z').chain('0'..='9').chain(others)
 }
 
 /// A region, as it is first met in reading order.

@@ -3,6 +3,7 @@
 mod canvas;
 mod drawing;
 mod fill;
+mod keys;
 mod overlay;
 mod painter;
 mod panel;

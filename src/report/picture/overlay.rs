@@ -1,8 +1,10 @@
 //! The marks that are no cell's content: notes, shades, lines, cages and candidates.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{Canvas, LabelId, Region};
+use super::keys::Keys;
 use super::panel::title;
 use crate::model::Style;
 
@@ -15,6 +17,8 @@ pub const UP_LEFT: u8 = 16;
 pub const UP_RIGHT: u8 = 32;
 /// Set on every cell of a line, whatever it is joined to.
 pub const ON_LINE: u8 = 64;
+
+const WIDEST_CANDIDATE: usize = 2;
 
 /// Cells are known by their places on the canvas.
 #[derive(Clone, Debug, Default)]
@@ -34,6 +38,8 @@ pub struct Overlay {
 pub struct Line {
     pub label: LabelId,
     pub cells: Vec<usize>,
+    /// False for a candidate.
+    pub is_sure: bool,
 }
 
 impl Overlay {
@@ -59,10 +65,19 @@ impl Overlay {
             (Style::Line, _) => self.lines.push(Line {
                 label,
                 cells: vec![at],
+                is_sure: true,
             }),
             (Style::Plain | Style::Field, _) => {
                 debug_assert!(false, "a plain mark is a cell's content")
             }
+        }
+    }
+
+    /// As `add`, for a line that may or may not be there.
+    pub fn add_candidate_line(&mut self, at: usize, label: LabelId, is_first: bool) {
+        self.add(Style::Line, at, label, is_first);
+        if let Some(line) = self.lines.last_mut() {
+            line.is_sure = false;
         }
     }
 
@@ -81,12 +96,24 @@ impl Overlay {
 
 impl Canvas {
     /// A cell's candidates, the shorter first, so that numbers are in order.
-    pub(super) fn candidates(&self, at: usize) -> Vec<&str> {
+    pub(super) fn candidates<'a>(&'a self, at: usize, keys: &'a Keys) -> Vec<&'a str> {
         let labels = self.overlay.candidates.get(&at).into_iter().flatten();
-        let mut texts = Vec::from_iter(labels.map(|&label| self.label_text(label).trim()));
+        let mut texts =
+            Vec::from_iter(labels.map(|&label| keys.shorten(self.label_text(label).trim())));
         texts.sort_unstable_by_key(|text| (text.len(), *text));
         texts.dedup();
         texts
+    }
+
+    /// On a board, candidates are letters if any is longer than a short number.
+    pub(super) fn candidate_keys(&self) -> Keys {
+        let labels = FxHashSet::<&LabelId>::from_iter(self.overlay.candidates.values().flatten());
+        let texts = Vec::from_iter(labels.iter().map(|&&label| self.label_text(label).trim()));
+        if self.is_table() || texts.iter().all(|text| text.width() <= WIDEST_CANDIDATE) {
+            return Keys::default();
+        }
+        let (long, short) = texts.into_iter().partition(|text| text.width() > 1);
+        Keys::new(long, short)
     }
 
     /// The step from one cell to the next along a row, a column or a diagonal of one layer, as
@@ -99,8 +126,8 @@ impl Canvas {
             .then_some([rows.signum(), columns.signum()])
     }
 
-    /// For each cell that a line passes, what it is joined to.
-    pub(super) fn links(&self) -> FxHashMap<usize, u8> {
+    /// For each cell that a line passes, what it is joined to, with or without the candidates.
+    pub(super) fn links(&self, has_candidates: bool) -> FxHashMap<usize, u8> {
         let mut links = FxHashMap::default();
         let mut join = |at: usize, step: [isize; 2]| {
             *links.entry(at).or_insert(ON_LINE) |= match step {
@@ -113,7 +140,8 @@ impl Canvas {
                 _ => ON_LINE,
             }
         };
-        for line in &self.overlay.lines {
+        let lines = self.overlay.lines.iter();
+        for line in lines.filter(|line| line.is_sure || has_candidates) {
             line.cells.iter().for_each(|&at| join(at, [0, 0]));
             for &[mut at, end] in line.cells.array_windows() {
                 let Some([down, right]) = self.step(at, end) else {
@@ -150,7 +178,8 @@ impl Canvas {
             let places = Vec::from_iter(line.cells.iter().map(place));
             Some(format!("{name}: {}", places.join(" → ")))
         };
-        self.overlay.lines.iter().filter_map(words).collect()
+        let sure = self.overlay.lines.iter().filter(|line| line.is_sure);
+        sure.filter_map(words).collect()
     }
 }
 

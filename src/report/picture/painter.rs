@@ -214,14 +214,16 @@ impl Board {
         }
     }
 
-    /// Lines and notes are drawn only once they are sure.
+    /// A note is drawn only once it is sure.
     fn pencil_in(&mut self, picture: &Picture, candidates: &[OptionId]) {
         for &option in candidates {
             let strokes = self.strokes_of(picture, option);
             for stroke in &self.strokes[strokes] {
                 let at = stroke.at as usize;
                 let is_free = self.canvas.cells[at].content == Content::Empty;
-                if is_free && (stroke.is_text() || stroke.style == Style::Shade) {
+                if stroke.style == Style::Line {
+                    (self.canvas.overlay).add_candidate_line(at, stroke.label, stroke.is_first);
+                } else if is_free && (stroke.is_text() || stroke.style == Style::Shade) {
                     self.canvas.overlay.add_candidate(at, stroke.label);
                 }
             }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::canvas::{Canvas, Content, Dots, Region, Source};
 use super::fill::{Fill, Parts};
+use super::keys::Keys;
 use super::overlay::{UP_LEFT, UP_RIGHT, pencilled};
 use super::tiling::Tiling;
 use crate::model::Axis;
@@ -36,6 +37,8 @@ pub struct Square<'a> {
     pub is_shaded: bool,
     /// What lines join it to.
     pub links: u8,
+    /// The same without the lines that are candidates.
+    pub sure_links: u8,
     pub candidates: Vec<&'a str>,
 }
 
@@ -80,6 +83,7 @@ pub struct Panel<'a> {
 /// As much of a line as lies in one layer.
 pub struct Trail<'a> {
     pub name: &'a str,
+    pub is_sure: bool,
     /// Rows and columns.
     pub points: Vec<[usize; 2]>,
 }
@@ -169,19 +173,20 @@ pub(super) fn title(axis: &Axis, at: usize) -> Cow<'_, str> {
 
 impl Canvas {
     /// Each layer as a flat board or table, with its caption.
-    pub(super) fn panels(&self) -> Vec<Panel<'_>> {
+    pub(super) fn panels<'a>(&'a self, keys: &'a Keys) -> Vec<Panel<'a>> {
         let parts = Parts::of(self);
         let fills = parts.fills();
         let numbered = parts.numbered();
         let area = self.rows.len() * self.columns.len();
-        let links = self.links();
+        let links = self.links(true);
+        let sure_links = self.links(false);
         let names_shades = self.overlay.has_several_shades();
         let square = |at: usize| {
             let cell = self.cells[at];
             let shade = self.overlay.shades.get(&at);
             let notes = self.overlay.notes.get(&at).into_iter().flatten();
             let notes = notes.map(|&label| self.label_text(label));
-            let candidates = self.candidates(at);
+            let candidates = self.candidates(at, keys);
             let text = match (cell.content, shade, numbered.get(&cell.region)) {
                 (.., Some(name)) => name.clone().into(),
                 (Content::Empty, Some(&label), _) if names_shades => self.label_text(label).into(),
@@ -208,6 +213,7 @@ impl Canvas {
                 note: Vec::from_iter(notes.filter(|note| !note.is_empty())).join(" "),
                 is_shaded: shade.is_some(),
                 links: links.get(&at).copied().unwrap_or(0),
+                sure_links: sure_links.get(&at).copied().unwrap_or(0),
                 candidates,
             }
         };
@@ -252,6 +258,7 @@ impl Canvas {
                     .filter(|stretch| !stretch.is_empty())
                     .map(|stretch| Trail {
                         name: self.label_text(line.label),
+                        is_sure: line.is_sure,
                         points: Vec::from_iter(
                             stretch
                                 .iter()

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use super::canvas::{Canvas, Cell, Content, Region, Source};
 use super::fill::Parts;
+use super::keys::Keys;
 use super::overlay::pencilled;
-use super::text::{Weight, line_joint};
+use super::text::line_joint;
 
 const EMPTY: char = '.';
 /// A mark with no text.
@@ -72,7 +73,9 @@ impl Canvas {
     /// answer, so it hides what `show` writes.
     fn words(&self) -> Vec<Cow<'_, str>> {
         let mut fills = None;
-        let links = self.links();
+        let links = self.links(false);
+        let candidate_links = self.links(true);
+        let no_keys = Keys::default();
         let overlay = &self.overlay;
         let letter = |letter: char| Cow::from(letter.to_string());
         let overlaid = |at: usize| match (overlay.shades.get(&at), links.get(&at)) {
@@ -80,8 +83,11 @@ impl Canvas {
                 self.label_text(label).into()
             }
             (Some(_), _) => letter(FILLED),
-            _ if overlay.candidates.contains_key(&at) => pencilled(&self.candidates(at)).into(),
-            (None, Some(&links)) => letter(line_joint(links, Weight::Light).unwrap_or(FILLED)),
+            _ if overlay.candidates.contains_key(&at) => {
+                pencilled(&self.candidates(at, &no_keys)).into()
+            }
+            (None, Some(&links)) => letter(line_joint(links, 0).unwrap_or(FILLED)),
+            (None, None) if candidate_links.contains_key(&at) => pencilled(&[]).into(),
             (None, None) => letter(EMPTY),
         };
         let is_hidden = |at: usize, cell: Cell| {

@@ -25,6 +25,7 @@ const DARK_SHADE: &str = "#3a424c";
 /// A line between dots is drawn in ink. One across cells is broad and pale, under their text.
 const LATTICE_LINE: usize = 4;
 const BROAD_LINE: usize = 12;
+const CANDIDATE_LINE: usize = 2;
 const DOT: usize = 6;
 /// A named line begins with a bulb, which shows its direction.
 const BULB: usize = 30;
@@ -32,7 +33,8 @@ const BULB_MARGIN: usize = 4;
 
 impl Canvas {
     pub fn drawing(&self) -> Drawing {
-        let panels = self.panels();
+        let keys = self.candidate_keys();
+        let panels = self.panels(&keys);
         let layout = Layout::new(&panels, self.has_givens());
         let layers = panels.iter().map(|panel| match &panel.caption {
             Some(caption) => Drawing::of_caption(caption).above(&layout.draw(panel)),
@@ -40,10 +42,10 @@ impl Canvas {
         });
         let layers: Vec<_> = layers.collect();
         let picture = Drawing::in_rows(&layers, PAGE_WIDTH / (layers[0].width + GUTTER));
-        let keys = layout.line_names.iter().filter(|name| !name.is_empty());
-        keys.fold(picture, |picture, name| {
-            picture.above(&Drawing::of_key(name, &layout.line_colour(name)))
-        })
+        let names = layout.line_names.iter().filter(|name| !name.is_empty());
+        let lines = names.map(|name| Drawing::of_key(name, &layout.line_colour(name)));
+        let letters = keys.legend().map(|key| Drawing::of_caption(&key));
+        (lines.chain(letters)).fold(picture, |picture, key| picture.above(&key))
     }
 }
 
@@ -70,7 +72,10 @@ impl<'a> Layout<'a> {
                 true => LIGHT_SHADE,
                 false => DARK_SHADE,
             },
-            line_names: trails.map(|trail| trail.name).collect(),
+            line_names: trails
+                .filter(|trail| trail.is_sure)
+                .map(|trail| trail.name)
+                .collect(),
             pencil_marks,
         }
     }
@@ -135,9 +140,11 @@ impl<'a> Layout<'a> {
             format!("M{x} {y}h0")
         };
         let mut strokes = IndexMap::<(Cow<str>, usize), String>::new();
-        for trail in &panel.lines {
+        let (sure, candidates): (Vec<_>, Vec<_>) = panel.lines.iter().partition(|it| it.is_sure);
+        for trail in candidates.into_iter().chain(sure) {
             let colour = self.line_colour(trail.name);
             let pen = match (panel.dots, trail.name) {
+                _ if !trail.is_sure => (LIGHT_SHADE.into(), CANDIDATE_LINE),
                 (Some(_), "") => (ANSWER_INK.into(), LATTICE_LINE),
                 _ => (colour.clone(), BROAD_LINE),
             };
@@ -150,7 +157,7 @@ impl<'a> Layout<'a> {
             {
                 let _ = write!(steps, "L{x} {y}");
             }
-            if !trail.name.is_empty() && panel.dots.is_none() {
+            if trail.is_sure && !trail.name.is_empty() && panel.dots.is_none() {
                 let [_, height] = self.frame.room(start);
                 let bulbs = strokes.entry((colour, BULB.min(height - BULB_MARGIN)));
                 bulbs.or_default().push_str(&spot(start));

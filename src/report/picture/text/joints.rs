@@ -28,11 +28,13 @@ pub fn joint([up, down, left, right]: [Weight; 4]) -> char {
     row.chars().nth(column).unwrap_or(' ')
 }
 
-/// The character for a cell that a line passes. `None` if it leaves by no side.
-pub fn line_joint(links: u8, weight: Weight) -> Option<char> {
+/// The character for a cell that lines pass, with some of its links `heavy`. `None` if they leave
+/// by no side.
+pub fn line_joint(links: u8, heavy: u8) -> Option<char> {
     let weights = [UP, DOWN, LEFT, RIGHT].map(|side| match links & side {
         0 => Weight::None,
-        _ => weight,
+        _ if heavy & side == 0 => Weight::Light,
+        _ => Weight::Heavy,
     });
     Some(joint(weights)).filter(|&joint| joint != ' ')
 }

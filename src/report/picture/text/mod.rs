@@ -10,7 +10,7 @@ use std::fmt::Write;
 use anstyle::{Ansi256Color, AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-pub use joints::{Weight, line_joint};
+pub use joints::line_joint;
 
 use super::canvas::{Canvas, Region};
 use super::panel::{Role, Square};
@@ -24,7 +24,8 @@ const RAISED_DIGITS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶',
 impl Canvas {
     /// Givens are bold in colour, and stand in brackets without it.
     pub fn write_text(&self, colour: bool, out: &mut String) {
-        let panels = self.panels();
+        let keys = self.candidate_keys();
+        let panels = self.panels(&keys);
         let pen = Pen {
             colour,
             has_givens: self.has_givens(),
@@ -47,7 +48,7 @@ impl Canvas {
             }
             write_side_by_side(band, pitch, out);
         }
-        legend.extend(self.legend());
+        legend.extend(keys.legend().chain(self.legend()));
         for line in legend {
             let _ = writeln!(out, "{line}");
         }

@@ -80,8 +80,11 @@ impl<'a> Words<'a> {
         let text = match &*square.text {
             "" if panel.is_table && !note.is_empty() => "".into(),
             "" if square.links != 0 => {
-                let joint = line_joint(square.links, Weight::Heavy);
-                joint.unwrap_or('•').to_string().into()
+                match line_joint(square.links, square.sure_links).unwrap_or('•') {
+                    '─' => "╌".into(),
+                    '│' => "╎".into(),
+                    joint => joint.to_string().into(),
+                }
             }
             "" => sign(square).into(),
             text => text.into(),
@@ -244,8 +247,8 @@ impl Look {
                 (Weight::Heavy, true) => ("╍", Style::new()),
             };
             let mut stretch = vec![stroke; field.width()];
-            if panel.links(row, column) & UP != 0 {
-                stretch[field.start(panel, column, 1)] = "┃";
+            if let Some(link) = link(panel.square(row, column), UP) {
+                stretch[field.start(panel, column, 1)] = link;
             }
             self.pen.push(&mut line, &stretch.concat(), style);
         }
@@ -258,13 +261,15 @@ impl Look {
             let square = panel.square(row, column);
             if has_rule {
                 let (stroke, style) = match self.left_of(panel, row, column) {
-                    _ if panel.links(row, column) & LEFT != 0 => ("━", background(square)),
                     (Weight::None, _) => (" ", background(square)),
                     (Weight::Light, _) => ("│", Style::new()),
                     (Weight::Heavy, false) => ("┃", Style::new()),
                     (Weight::Heavy, true) => ("╏", Style::new()),
                 };
-                self.pen.push(&mut line, stroke, style);
+                match link(square, LEFT) {
+                    Some(link) => self.pen.push(&mut line, link, background(square)),
+                    None => self.pen.push(&mut line, stroke, style),
+                }
             }
             if let Some(square) = square {
                 let text = self.padded(panel, square, column);
@@ -286,14 +291,23 @@ impl Look {
             start -= 1;
             text = format!("[{text}]").into();
         }
-        let [left, right] = [LEFT, RIGHT].map(|side| match square.links & side {
-            0 => shade(square).unwrap_or(" "),
-            _ => "━",
-        });
+        let [left, right] =
+            [LEFT, RIGHT].map(|side| link(Some(square), side).or(shade(square)).unwrap_or(" "));
         let before = left.repeat(start.saturating_sub(note.width()));
         let after = right.repeat(field.width().saturating_sub(start + text.width()));
         format!("{before}{note}{text}{after}")
     }
+}
+
+/// The stroke of a line that leaves a square by this side. A candidate is dashed.
+fn link(square: Option<&Square>, side: u8) -> Option<&'static str> {
+    let square = square.filter(|square| square.links & side != 0)?;
+    Some(match (side, square.sure_links & side != 0) {
+        (UP, true) => "┃",
+        (UP, false) => "╎",
+        (_, true) => "━",
+        (_, false) => "╌",
+    })
 }
 
 /// A table has a rule between all its columns, except inside a region.

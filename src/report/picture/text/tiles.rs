@@ -7,17 +7,15 @@
 //!               ·─────·
 //! ```
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anstyle::Style;
-use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Line, Pen, background, note, shade, sign};
 use crate::model::Lattice;
 use crate::report::picture::canvas::Region;
-use crate::report::picture::fill::letters;
+use crate::report::picture::keys::Keys;
 use crate::report::picture::panel::{Panel, Square};
 use crate::report::picture::tiling::{Bounds, Point, STEPS_PER_ROW, sides};
 
@@ -38,10 +36,7 @@ pub fn blocks(panels: &[Panel], pen: Pen) -> (Vec<Vec<Line>>, Vec<String>) {
     while scale.size < LARGEST_SIZE && widest > Some(scale.room()) {
         scale.size += 1;
     }
-    let keys = keys(
-        squares().map(|square| words(square, pen)).collect(),
-        scale.room(),
-    );
+    let keys = keys(&Vec::from_iter(squares()), pen, scale.room());
     let block = |panel| {
         let mut raster = Raster::new(scale);
         raster.fill_cells(panel);
@@ -50,8 +45,7 @@ pub fn blocks(panels: &[Panel], pen: Pen) -> (Vec<Vec<Line>>, Vec<String>) {
         raster.write_words(panel, pen, &keys);
         raster.into_lines(pen)
     };
-    let legend = keys.iter().map(|(text, key)| format!("{key}: {text}"));
-    (panels.iter().map(block).collect(), legend.collect())
+    (panels.iter().map(block).collect(), keys.legend().collect())
 }
 
 fn words(square: &Square, pen: Pen) -> String {
@@ -66,28 +60,22 @@ fn words(square: &Square, pen: Pen) -> String {
     }
 }
 
-/// If some text is too wide, each that is longer than a letter gets one that is not in use: one of
-/// its own, if it can.
-fn keys(texts: Vec<String>, room: usize) -> IndexMap<String, String> {
-    let mut keys = IndexMap::new();
-    if texts.iter().all(|text| text.width() <= room) {
-        return keys;
+/// A text that is too wide gets a key. If a piece's name does, so do those of the other pieces.
+fn keys(squares: &[&Square], pen: Pen, room: usize) -> Keys {
+    let texts = squares
+        .iter()
+        .map(|square| (words(square, pen), square.region.is_piece()));
+    let texts = Vec::from_iter(texts);
+    let keys_pieces = (texts.iter()).any(|(text, is_piece)| *is_piece && text.width() > room);
+    let mut long = Vec::new();
+    let mut short = Vec::new();
+    for (text, is_piece) in &texts {
+        match text.width() > if *is_piece && keys_pieces { 1 } else { room } {
+            true => long.push(text.as_str()),
+            false => short.push(text.as_str()),
+        }
     }
-    let is_word = |text: &String| text.width() > room || text.starts_with(char::is_alphabetic);
-    let (mut long, short): (Vec<_>, Vec<_>) =
-        (texts.into_iter()).partition(|text| text.width() > 1 && is_word(text));
-    long.sort_unstable();
-    long.dedup();
-    let mut taken = FxHashSet::from_iter(short);
-    let mut spare = letters().map(String::from);
-    for text in long {
-        let own = text.chars().filter(char::is_ascii_alphanumeric);
-        let own = own.map(|letter| letter.to_ascii_uppercase().to_string());
-        let key = own.chain(&mut spare).find(|key| !taken.contains(key));
-        taken.extend(key.clone());
-        keys.insert(text, key.unwrap_or_default());
-    }
-    keys
+    Keys::new(long, short)
 }
 
 /// A line and a column.
@@ -252,27 +240,36 @@ impl Raster {
     }
 
     fn draw_lines(&mut self, panel: &Panel) {
-        for trail in &panel.lines {
+        let (sure, candidates): (Vec<_>, Vec<_>) = panel.lines.iter().partition(|it| it.is_sure);
+        for trail in candidates.into_iter().chain(sure) {
+            let [level, slanting] = if trail.is_sure {
+                ["━", "•"]
+            } else {
+                ["╌", "◦"]
+            };
             let points = trail.points.iter();
             let spots = Vec::from_iter(points.map(|&cell| self.scale.middle(panel, cell)));
             for &[from, to] in spots.array_windows() {
-                let text = if from.0 == to.0 { "━" } else { "•" };
+                let text = if from.0 == to.0 { level } else { slanting };
                 between(from, to).for_each(|spot| self.put_over(spot, text));
             }
-            spots.into_iter().for_each(|spot| self.put_over(spot, "•"));
+            spots
+                .into_iter()
+                .for_each(|spot| self.put_over(spot, slanting));
         }
     }
 
-    fn write_words(&mut self, panel: &Panel, pen: Pen, keys: &IndexMap<String, String>) {
+    fn write_words(&mut self, panel: &Panel, pen: Pen, keys: &Keys) {
+        let on_lines = BTreeSet::from_iter(panel.lines.iter().flat_map(|trail| &trail.points));
         for (cell, square) in panel.board() {
             let words = words(square, pen);
             let is_bare = !square.has_words();
             // An outline says that a cell is there, as a dot does among squares.
             let is_idle = words == "·" && panel.dots.is_none();
-            if words.width() == 0 || is_bare && (square.links != 0 || is_idle) {
+            if words.width() == 0 || is_bare && (on_lines.contains(&cell) || is_idle) {
                 continue;
             }
-            let text = keys.get(&words).unwrap_or(&words);
+            let text = keys.shorten(&words);
             let (line, middle) = self.scale.middle(panel, cell);
             self.put((line, middle - text.width() / 2), text, pen.style(square));
         }
