@@ -8,6 +8,7 @@
 use fastrand::Rng;
 
 use super::oracle::{Oracle, Reply};
+use super::orbits::OrbitFinder;
 use super::{holds, own_options, with, without};
 use crate::control::Stop;
 use crate::matrix::{Goal, Item, Lists, Literal, OptionId, Problem, UNBOUNDED};
@@ -32,6 +33,8 @@ struct Backbone<'a> {
     /// The opposite of the known solution's choices, each until it is seen or refuted.
     doubts: Vec<Literal>,
     decided: usize,
+    /// For each option, the next of its orbit, round and round.
+    next_alike: Vec<OptionId>,
     /// Empty unless the goal is `Irredundant`.
     columns: Lists,
 }
@@ -58,13 +61,14 @@ pub fn presences(
         presences,
         doubts,
         decided: 0,
+        next_alike: own_options(matrix).collect(),
         columns: match problem.goal {
             Goal::Irredundant => matrix.columns(),
             _ => Lists::default(),
         },
     };
     backbone.settle_the_obvious();
-    backbone.run(visit)
+    backbone.run(settings, visit)
 }
 
 impl Backbone<'_> {
@@ -74,14 +78,13 @@ impl Backbone<'_> {
         let barred = self.problem.forbidden.iter().copied().chain(idle);
         let given = self.problem.given.iter().copied();
         for doubt in given.map(without).chain(barred.map(with)) {
-            if self.is_open(doubt) {
-                self.refute(doubt);
-            }
+            self.refute(doubt);
         }
     }
 
-    fn run(&mut self, visit: &mut Visitor) -> Result<(), Stop> {
-        self.renew_wishes();
+    fn run(&mut self, settings: &Settings, visit: &mut Visitor) -> Result<(), Stop> {
+        let mut finder = OrbitFinder::new(self.problem, settings);
+        self.oracle.wish(&self.doubts);
         while let Some(&doubt) = self.doubts.last() {
             if !self.is_open(doubt) {
                 self.doubts.pop();
@@ -95,9 +98,10 @@ impl Backbone<'_> {
             match found {
                 Some(solution) if visit(&solution).is_break() => break,
                 Some(solution) => self.take_in(&solution),
-                None if self.is_open(doubt) => self.refute(doubt),
-                None => {}
+                None => self.refute(doubt),
             }
+            let orbits = finder.poll(self.problem, self.oracle.work, settings);
+            orbits.iter().flatten().for_each(|orbit| self.join(orbit));
             self.oracle.report(self.decided);
         }
         Ok(())
@@ -107,18 +111,37 @@ impl Backbone<'_> {
         self.presences.get(doubt.option as usize) == Some(&Presence::Undecided)
     }
 
-    fn decide(&mut self, option: OptionId, presence: Presence) {
-        self.presences[option as usize] = presence;
-        self.decided += 1;
+    /// Decides the rest of its orbit too.
+    fn decide(&mut self, mut option: OptionId, presence: Presence) {
+        while self.presences[option as usize] == Presence::Undecided {
+            self.presences[option as usize] = presence;
+            self.decided += 1;
+            match presence {
+                Presence::Always => self.oracle.settle(with(option)),
+                Presence::Never => self.oracle.settle(without(option)),
+                Presence::Sometimes | Presence::Undecided => {}
+            }
+            option = self.next_alike[option as usize];
+        }
     }
 
-    fn refute(&mut self, Literal { option, chosen }: Literal) {
-        let (presence, fact) = match chosen {
-            true => (Presence::Never, without(option)),
-            false => (Presence::Always, with(option)),
-        };
-        self.decide(option, presence);
-        self.oracle.settle(fact);
+    /// Does nothing if the doubt is no longer open.
+    fn refute(&mut self, doubt: Literal) {
+        match doubt.chosen {
+            _ if !self.is_open(doubt) => {}
+            true => self.decide(doubt.option, Presence::Never),
+            false => self.decide(doubt.option, Presence::Always),
+        }
+    }
+
+    fn join(&mut self, orbit: &[OptionId]) {
+        let mut known = orbit.iter().map(|&option| self.presences[option as usize]);
+        if let Some(presence) = known.find(|&it| it != Presence::Undecided) {
+            return orbit.iter().for_each(|&it| self.decide(it, presence));
+        }
+        for (&option, &next) in orbit.iter().zip(orbit.iter().cycle().skip(1)) {
+            self.next_alike[option as usize] = next;
+        }
     }
 
     fn take_in(&mut self, solution: &[OptionId]) {
@@ -129,11 +152,7 @@ impl Backbone<'_> {
                 true => self.decide(doubt.option, Presence::Sometimes),
             }
         }
-        self.renew_wishes();
-    }
-
-    fn renew_wishes(&mut self) {
-        self.oracle.wish(self.doubts.iter().copied());
+        self.oracle.wish(&self.doubts);
     }
 
     /// A best cover that meets this doubt or another. A bound on cost takes about as long to prove

@@ -4,7 +4,9 @@
 mod backbone;
 mod clues;
 mod oracle;
+mod orbits;
 mod random;
+mod reordered;
 #[cfg(test)]
 mod tests;
 

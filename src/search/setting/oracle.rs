@@ -7,8 +7,9 @@
 //! Which cover comes back may depend on the threads. Whether there is one does not, so a caller
 //! whose result rests only on that is repeatable.
 
+use super::reordered::Reordered;
 use crate::control::{Budget, MILLISECOND, Stop, Work};
-use crate::matrix::{Goal, Literal, Problem};
+use crate::matrix::{Cost, Goal, Literal, Problem};
 use crate::search::enumerate::lanes;
 use crate::search::learn::{Assumption, Outcome, Solver};
 use crate::search::solutions::{Cover, first};
@@ -20,6 +21,10 @@ const FIRST_ALLOWANCE_PER_ENTRY: Work = 2000;
 /// About what a search from scratch costs for each entry, and for each of its nodes.
 const WORK_PER_ENTRY: Work = 30;
 const WORK_PER_NODE: Work = 100;
+/// The allowance grows so many times when such a search is won by a learner of its own.
+const GROWTH_FOR_LEARNING: Work = 4;
+/// What the progress calls the learning engine.
+const LEARNER: &str = "learn";
 
 pub enum Reply {
     Cover(Cover),
@@ -34,6 +39,9 @@ pub struct Oracle<'a> {
     watched: &'a Settings,
     settings: Settings,
     method: Method<'a>,
+    wishes: Vec<Literal>,
+    /// About what the questions have taken. Lanes count for nothing.
+    pub work: Work,
 }
 
 enum Method<'a> {
@@ -67,14 +75,17 @@ impl<'a> Oracle<'a> {
                 learner(FIRST_ALLOWANCE + FIRST_ALLOWANCE_PER_ENTRY * matrix.entry_count() as Work)
             }
         };
+        let mut own = settings.unwatched();
+        own.start = Default::default();
+        // Probing afresh for each question costs more than most of them do.
+        own.tuning.presolve = false;
         Self {
             problem,
             watched: settings,
-            settings: Settings {
-                start: Default::default(),
-                ..settings.unwatched()
-            },
+            settings: own,
             method,
+            wishes: Vec::new(),
+            work: 0,
         }
     }
 
@@ -91,9 +102,10 @@ impl<'a> Oracle<'a> {
     }
 
     /// Asks for later covers to meet many of these literals, where that comes easily.
-    pub fn wish(&mut self, literals: impl IntoIterator<Item = Literal>) {
+    pub fn wish(&mut self, literals: &[Literal]) {
+        self.wishes = literals.to_vec();
         if let Method::Learner(solver, _) = &mut self.method {
-            solver.wish(literals);
+            solver.wish(literals.iter().copied());
         }
     }
 
@@ -120,8 +132,10 @@ impl<'a> Oracle<'a> {
         };
         let assumptions = Vec::from_iter(literals.iter().copied().map(Assumption::Option));
         let before = solver.decisions();
-        let outcome = solver.run(&assumptions, &mut Budget::new(allowance, control));
-        control.progress().engine = "learn";
+        let mut budget = Budget::new(allowance, control);
+        let outcome = solver.run(&assumptions, &mut budget);
+        self.work += budget.spent();
+        control.progress().engine = LEARNER;
         control.progress().nodes += solver.decisions() - before;
         Ok(match outcome {
             Outcome::Cover(cover) => Reply::Cover(cover),
@@ -132,16 +146,28 @@ impl<'a> Oracle<'a> {
 
     /// Searches a narrower problem from scratch.
     pub fn search(&mut self, problem: &Problem) -> Result<Option<Cover>, Stop> {
-        let settings = &self.settings;
-        let before = settings.control.progress().nodes;
-        let cover = good_enough(problem, settings)?;
-        let nodes = settings.control.progress().nodes - before;
+        if let Some(worst) = problem.optimum.filter(|_| problem.goal.has_cost()) {
+            return as_good_as(worst, problem, &self.settings);
+        }
+        let control = &self.settings.control;
+        control.progress().engine = "";
+        let before = control.progress().nodes;
+        let wished_first = Reordered::new(problem, |options| {
+            let mut ranks = vec![0; options.len()];
+            for wish in &self.wishes {
+                ranks[wish.option as usize] = if wish.chosen { -1 } else { 1 };
+            }
+            options.sort_by_key(|&option| ranks[option as usize]);
+        });
+        let cover = first(|visit| wished_first.list(&self.settings, 1, visit))?;
+        let searched = control.progress();
+        let set_up = WORK_PER_ENTRY * problem.matrix.entry_count() as Work;
+        let work = set_up + WORK_PER_NODE * (searched.nodes - before);
+        self.work += work;
         if let Method::Learner(_, allowance) = &mut self.method {
-            let set_up = WORK_PER_ENTRY * problem.matrix.entry_count() as Work;
-            *allowance = match problem.goal.has_cost() {
-                // The optimiser's nodes say little about its work.
-                true => *allowance,
-                false => allowance.midpoint(set_up + WORK_PER_NODE * nodes),
+            *allowance = match searched.engine {
+                LEARNER => allowance.saturating_mul(GROWTH_FOR_LEARNING),
+                _ => allowance.midpoint(work),
             };
         }
         Ok(cover)
@@ -158,11 +184,8 @@ impl<'a> Oracle<'a> {
     }
 }
 
-/// Any cover, which under a cost goal is at least as good as `problem.optimum`.
-fn good_enough(problem: &Problem, settings: &Settings) -> Result<Option<Cover>, Stop> {
-    let Some(worst) = problem.optimum.filter(|_| problem.goal.has_cost()) else {
-        return crate::search::any_cover(problem, settings);
-    };
+/// Any cover whose cost is no worse than this.
+fn as_good_as(worst: Cost, problem: &Problem, settings: &Settings) -> Result<Option<Cover>, Stop> {
     let is_good = |cost| problem.goal.sign() * (cost - worst) <= 0;
     let open = Problem {
         optimum: None,

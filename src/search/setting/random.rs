@@ -10,55 +10,29 @@ use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
 use super::own_options;
+use super::reordered::Reordered;
 use crate::control::{Budget, MILLISECOND, Stop, Work};
-use crate::matrix::{Goal, Item, Literal, OptionId, Problem};
+use crate::matrix::{Goal, Item, Literal, Problem};
 use crate::search::learn::Outcome;
 use crate::search::solutions::{Best, Cover, Visitor, first};
-use crate::search::{Engine, Settings, learning, list, optimise_until};
+use crate::search::{Engine, Settings, learning, optimise_until};
 
 /// The learner's try gets this much work, and this much for each entry.
 const WORK_FOR_WISHES: Work = 2 * MILLISECOND;
 const WORK_FOR_WISHES_PER_ENTRY: Work = 300;
 
-/// A problem with its options in a random order, and settings with a seed of their own.
-struct Shuffled {
-    problem: Problem,
-    settings: Settings,
-    /// What each option was before.
-    order: Vec<OptionId>,
+fn shuffled(problem: &Problem, rng: &mut Rng) -> Reordered {
+    Reordered::new(problem, |options| rng.shuffle(options))
 }
 
-impl Shuffled {
-    fn new(problem: &Problem, settings: &Settings, rng: &mut Rng) -> Self {
-        let mut order = Vec::from_iter(problem.matrix.options());
-        rng.shuffle(&mut order[..own_options(&problem.matrix).count()]);
-        Self {
-            problem: problem.reordered(&order),
-            settings: reseeded(settings, rng),
-            order,
-        }
-    }
-
-    fn lift(&self, cover: &[OptionId]) -> Cover {
-        let mut lifted = Vec::from_iter(cover.iter().map(|&option| self.order[option as usize]));
-        lifted.sort_unstable();
-        lifted
-    }
-
-    fn list(&self, limit: u64, visit: &mut Visitor) -> Result<(), Stop> {
-        list(&self.problem, &self.settings, Some(limit), &mut |cover| {
-            visit(&self.lift(cover))
-        })
-    }
-
-    /// An optimum that is known need not be proved again.
-    fn optimise(mut self) -> Best {
-        let optimum = self.problem.optimum.take();
-        let is_optimum = |cost, _| Some(cost) == optimum;
-        let mut best = optimise_until(&self.problem, &self.settings, &is_optimum);
-        best.cover = best.cover.map(|cover| self.lift(&cover));
-        best
-    }
+/// An optimum that is known need not be proved again.
+fn optimise_shuffled(problem: &Problem, settings: &Settings, rng: &mut Rng) -> Best {
+    let mut shuffled = shuffled(problem, rng);
+    let optimum = shuffled.problem.optimum.take();
+    let is_optimum = |cost, _| Some(cost) == optimum;
+    let mut best = optimise_until(&shuffled.problem, &reseeded(settings, rng), &is_optimum);
+    best.cover = best.cover.map(|cover| shuffled.lift(&cover));
+    best
 }
 
 fn reseeded(settings: &Settings, rng: &mut Rng) -> Settings {
@@ -72,7 +46,7 @@ fn reseeded(settings: &Settings, rng: &mut Rng) -> Settings {
 /// Finds a best cover under a cost goal, and one that varies among those that tie.
 pub fn optimise_varied(problem: &Problem, settings: &Settings) -> Best {
     let mut rng = Rng::with_seed(settings.seed);
-    let mut best = Shuffled::new(problem, settings, &mut rng).optimise();
+    let mut best = optimise_shuffled(problem, settings, &mut rng);
     if let (Some(cover), None) = (&best.cover, best.stop) {
         let ties = Problem {
             optimum: Some(problem.matrix.total_cost(cover)),
@@ -101,13 +75,17 @@ pub fn list_varied(
         };
         if seen.contains(&cover) {
             let mut wanted = limit - seen.len() as u64;
-            return Shuffled::new(problem, settings, &mut rng).list(limit, &mut |cover| {
-                if wanted == 0 || seen.contains(cover) {
-                    return ControlFlow::Continue(());
-                }
-                wanted -= 1;
-                visit(cover)
-            });
+            return shuffled(problem, &mut rng).list(
+                &reseeded(settings, &mut rng),
+                limit,
+                &mut |cover| {
+                    if wanted == 0 || seen.contains(cover) {
+                        return ControlFlow::Continue(());
+                    }
+                    wanted -= 1;
+                    visit(cover)
+                },
+            );
         }
         if visit(&cover).is_break() {
             break;
@@ -121,11 +99,10 @@ fn draw(problem: &Problem, settings: &Settings, rng: &mut Rng) -> Result<Option<
     if let Some(cover) = wish_at_random(problem, settings, rng) {
         return Ok(Some(cover));
     }
-    let shuffled = Shuffled::new(problem, settings, rng);
     if !problem.goal.has_cost() {
-        return first(|visit| shuffled.list(1, visit));
+        return first(|visit| shuffled(problem, rng).list(&reseeded(settings, rng), 1, visit));
     }
-    let best = shuffled.optimise();
+    let best = optimise_shuffled(problem, settings, rng);
     best.stop.map_or(Ok(best.cover), Err)
 }
 

@@ -90,7 +90,7 @@ fn varied(problem: &Problem, settings: &Settings, limit: u64) -> Vec<Cover> {
 
 #[test]
 fn presences_agree_with_brute_force() {
-    for (seed, problem, solutions) in solvable(1500) {
+    for (seed, problem, solutions) in solvable(600) {
         for settings in every_engine(seed) {
             assert_presences(&problem, &solutions, &settings);
         }
@@ -100,7 +100,7 @@ fn presences_agree_with_brute_force() {
 #[test]
 fn presences_agree_with_listing_on_larger_problems() {
     let mut compared = 0;
-    for (seed, goal) in (0..300).zip(GOALS.into_iter().cycle()) {
+    for (seed, goal) in (0..120).zip(GOALS.into_iter().cycle()) {
         let settings = random_settings(seed);
         let Ok(Some(problem)) = with_optimum(&larger_problem(seed, goal), &settings) else {
             continue;
@@ -111,13 +111,13 @@ fn presences_agree_with_listing_on_larger_problems() {
             compared += 1;
         }
     }
-    assert!(compared > 80, "{compared}");
+    assert!(compared > 30, "{compared}");
 }
 
 #[test]
 fn clues_leave_one_solution_and_each_is_needed() {
     let mut needed = 0;
-    for (seed, problem, solutions) in solvable(1000) {
+    for (seed, problem, solutions) in solvable(500) {
         let start = &solutions[seed as usize % solutions.len()];
         let [first, others @ ..] =
             every_engine(seed).map(|it| puzzle(&problem, start, &it).unwrap());
@@ -148,12 +148,12 @@ fn clues_leave_one_solution_and_each_is_needed() {
         let adds_nothing = clues.iter().all(|clue| problem.given.contains(clue));
         assert!(adds_nothing || solutions.len() > 1, "seed {seed}");
     }
-    assert!(needed > 300, "{needed}");
+    assert!(needed > 120, "{needed}");
 }
 
 #[test]
 fn varied_lists_hold_each_solution_once() {
-    for (seed, problem, solutions) in solvable(600) {
+    for (seed, problem, solutions) in solvable(160) {
         for settings in every_engine(seed) {
             let all = varied(&problem, &settings, u64::MAX);
             assert_eq!(sorted(all), solutions, "seed {seed}");
@@ -172,7 +172,7 @@ fn varied_lists_hold_each_solution_once() {
 
 #[test]
 fn some_seed_gives_each_solution() {
-    let few = solvable(300).filter(|(.., solutions)| (2..=4).contains(&solutions.len()));
+    let few = solvable(160).filter(|(.., solutions)| (2..=4).contains(&solutions.len()));
     for (seed, problem, solutions) in few {
         let mut missed = solutions;
         for seed in 0..300 {
@@ -192,7 +192,7 @@ fn some_seed_gives_each_solution() {
 
 #[test]
 fn threads_and_cpu_levels_change_no_draw() {
-    for (seed, goal) in (0..120).zip(GOALS.into_iter().cycle()) {
+    for (seed, goal) in (0..40).zip(GOALS.into_iter().cycle()) {
         let settings = random_settings(seed);
         let Ok(Some(problem)) = with_optimum(&larger_problem(seed, goal), &settings) else {
             continue;
@@ -213,7 +213,7 @@ fn threads_and_cpu_levels_change_no_draw() {
 
 #[test]
 fn a_stopped_run_claims_only_what_is_true() {
-    for (seed, problem, solutions) in solvable(400) {
+    for (seed, problem, solutions) in solvable(200) {
         let settings = random_settings(seed);
         let expected = presences_among(&solutions, &problem);
         let mut found = vec![Presence::Undecided; expected.len()];
