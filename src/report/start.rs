@@ -57,7 +57,12 @@ pub fn read(model: &Model, name: &str, bytes: &[u8], inputs: &Inputs) -> Result<
             table_key,
         ),
     };
-    Ok(find(model, name, mentions, key))
+    let is_empty = mentions.is_empty();
+    let mut start = find(model, name, mentions, key);
+    if is_empty {
+        start.note = Some(format!("{name} names no options, so the start has none"));
+    }
+    Ok(start)
 }
 
 /// The same for the options of a solution of another model.

@@ -109,6 +109,9 @@ fn a_start_changes_no_optimum_and_may_be_out_of_date() {
             .run(&["solve", "now.cover", "--start", start, "-o", start])
             .exits(2);
     }
+    let coverc = coverc.file("bare.csv", "option,cost\n");
+    let bare = coverc.run(&["solve", "now.cover", "--start", "bare.csv"]);
+    bare.exits(0).stderr_has("bare.csv names no options");
     let refused = coverc.run(&["solve", "now.cover", "--start", "words.csv"]);
     refused.exits(2).stderr_has("words.csv is not a solution");
 }
