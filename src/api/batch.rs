@@ -300,8 +300,8 @@ impl Batch {
         let mut layout = printer.layout(self.first.as_ref().map(|model| &*model.0), several);
         layout.batch = true;
         layout.params = self.records.labels.clone();
-        if self.first.is_none() {
-            layout.columns = self.rebinder.var_names();
+        if layout.format.is_table() && !layout.has_fields {
+            layout.columns = self.rebinder.var_names(self.first().map(|it| &*it.0));
         }
         layout
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use smallvec::SmallVec;
 
 use super::Settings;
-use crate::compile::{self, Failure, Inputs, Rebinder, Supply};
+use crate::compile::{self, Elements, Failure, Inputs, Rebinder, Supply};
 use crate::data::Records;
 use crate::model::Model;
 use crate::query::Feed;
@@ -27,7 +27,7 @@ pub(super) struct Record {
 
 enum Axis {
     File(Box<Records>),
-    List(std::vec::IntoIter<Value>),
+    List(Elements),
 }
 
 impl Iterator for Axis {
@@ -158,7 +158,7 @@ fn open_axis(
         Err(unopened) => {
             let has_range = name.contains("..") && !name.contains(['/', '\\']);
             return match rebinder.list(at, "--each", &name) {
-                Ok(values) => Ok(Axis::List(values.into_iter())),
+                Ok(values) => Ok(Axis::List(values)),
                 Err(failure) if has_range || name.contains(['[', '(', ',']) => Err(failure),
                 Err(_) => {
                     let note = format!("nor is `{name}` a list, such as `1..8` or `[4, 6]`");

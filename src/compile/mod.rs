@@ -24,6 +24,6 @@ pub use build::State;
 pub use claims::{Claim, Test};
 pub use inputs::{Argument, Inputs, Param};
 pub use lower::{costs_too_fine, whole_costs};
-pub use rebind::{Rebinder, Supply};
+pub use rebind::{Elements, Rebinder, Supply};
 pub use referee::{Penalty, Referee};
 pub use spec::{Failure, Spec, on_deep_stack};

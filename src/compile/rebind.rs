@@ -1,6 +1,10 @@
 //! Compiling one spec for many values of some params.
 
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+
 use super::build::{Build, Setting};
+use super::program::Action;
 use super::spec::on_deep_stack;
 use super::{Argument, Failure, Inputs, Spec};
 use crate::control::Control;
@@ -8,6 +12,22 @@ use crate::data::RecordKind;
 use crate::model::Model;
 use crate::source::{Diagnostic, FileId, SourceFile, Span, normalise};
 use crate::value::Value;
+
+/// The values of a list, one at a time, since a range may be longer than memory.
+pub struct Elements {
+    list: Value,
+    taken: usize,
+}
+
+impl Iterator for Elements {
+    type Item = Value;
+
+    fn next(&mut self) -> Option<Value> {
+        let values = self.list.as_seq().filter(|it| self.taken < it.len())?;
+        self.taken += 1;
+        Some(values.at(self.taken - 1))
+    }
+}
 
 /// What a param is given.
 #[derive(Clone, Debug)]
@@ -72,7 +92,7 @@ impl Rebinder {
     }
 
     /// The values of a list expression that `flag` gives for the param at this place.
-    pub fn list(&mut self, at: usize, flag: &str, text: &str) -> Result<Vec<Value>, Failure> {
+    pub fn list(&mut self, at: usize, flag: &str, text: &str) -> Result<Elements, Failure> {
         self.read_list(at, flag, text, "list")
     }
 
@@ -83,7 +103,7 @@ impl Rebinder {
         flag: &str,
         text: &str,
     ) -> Result<Vec<Value>, Failure> {
-        let mut values = self.read_list(at, flag, text, "sorted")?;
+        let mut values = Vec::from_iter(self.read_list(at, flag, text, "sorted")?);
         values.dedup();
         Ok(values)
     }
@@ -94,7 +114,7 @@ impl Rebinder {
         flag: &str,
         text: &str,
         arrange: &str,
-    ) -> Result<Vec<Value>, Failure> {
+    ) -> Result<Elements, Failure> {
         let global = self.params[at].global;
         let read = on_deep_stack(|| {
             self.build.with_state(|state, _| {
@@ -110,27 +130,32 @@ impl Rebinder {
                     return Err(error.label(whole, format!("this is {}", list.brief())).help(help));
                 }
                 let list = state.machine.apply(arrange, list, whole)?;
-                Ok(list.as_seq().into_iter().flat_map(|values| values.iter()).collect())
+                Ok(Elements { list, taken: 0 })
             })
         });
         read.map_err(|error| self.build.fail(error))
     }
 
-    /// The names of all the options' loop variables, for when no record has shown which are plain.
-    pub fn var_names(&self) -> Vec<String> {
-        let statements = self
-            .build
-            .model
-            .state
-            .iter()
-            .flat_map(|state| &state.program.statements);
-        let variables = statements.flat_map(|statement| match &statement.action {
-            super::program::Action::Options(options) => &options.clauses.variables[..],
-            _ => &[],
-        });
-        indexmap::IndexSet::<_>::from_iter(variables.map(|(name, _)| name.clone()))
-            .into_iter()
-            .collect()
+    /// The loop variables that options may have, for a table of all records. Only a statement
+    /// that makes options in the `first` model has shown which of its variables are plain.
+    pub fn var_names(&self, first: Option<&Model>) -> Vec<String> {
+        let batches = first.and_then(Model::spec_names).map(|it| &it.batches);
+        let batches = batches.into_iter().flatten();
+        let shown = batches.filter(|batch| !batch.vars.is_empty());
+        let shown = FxHashMap::from_iter(shown.map(|batch| (batch.span, &batch.columns)));
+        let state = self.build.model.state.iter();
+        let mut names = IndexSet::new();
+        for statement in state.flat_map(|state| &state.program.statements) {
+            let Action::Options(options) = &statement.action else {
+                continue;
+            };
+            let variables = options.clauses.variables.iter();
+            match shown.get(&options.head) {
+                Some(columns) => names.extend(columns.iter().map(|column| &column.name)),
+                None => names.extend(variables.map(|(name, _)| name)),
+            }
+        }
+        names.into_iter().cloned().collect()
     }
 
     /// Runs again only the statements whose values change. The matrix stays the same `Arc` unless

@@ -35,6 +35,18 @@ fn each_answer_says_its_values() {
 }
 
 #[test]
+fn a_column_is_kept_for_options_that_the_first_value_lacks() {
+    let csv = on(PRODUCT, "solve --each a=0..1 --format csv").exits(1);
+    csv.prints("record,a,option,k,cost\n2,1,pick[1],1,1\n");
+}
+
+#[test]
+fn a_range_may_be_longer_than_memory() {
+    let endless = on(PRODUCT, "count --each a=1..1000000000000 --timeout 0.5");
+    endless.exits(3).stderr_has("the answers end at record");
+}
+
+#[test]
 fn the_last_of_several_varies_fastest_on_any_threads() {
     for threads in [1, 3] {
         let command = format!("count --each a=1..2 --each b=[3,5] --format csv -j {threads}");
