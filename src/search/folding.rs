@@ -77,11 +77,24 @@ impl Folding {
         effort: Effort,
         settings: &Settings,
     ) -> Option<Vec<Task>> {
+        let is_due = self.is_due(&effort, settings);
+        (is_due && self.refold(matrix, false, &effort, settings)).then(|| self.tasks())
+    }
+
+    pub fn is_due(&self, effort: &Effort, settings: &Settings) -> bool {
+        let are_covers_far = effort.covers * WORK_PER_COVER <= effort.work || settings.tuning.eager;
+        effort.work >= self.due && are_covers_far
+    }
+
+    /// Looks for symmetry, and says whether that has changed the branches.
+    pub fn refold(
+        &mut self,
+        matrix: &Matrix,
+        has_costs: bool,
+        effort: &Effort,
+        settings: &Settings,
+    ) -> bool {
         let is_eager = settings.tuning.eager;
-        let are_covers_close = effort.covers * WORK_PER_COVER > effort.work && !is_eager;
-        if effort.work < self.due || are_covers_close {
-            return None;
-        }
         let (allowance, size) = match is_eager {
             true => (MILLISECOND, f64::INFINITY),
             false => (
@@ -90,14 +103,19 @@ impl Folding {
             ),
         };
         let mut budget = Budget::new(allowance, &settings.control);
-        let branches = symmetry::branches(matrix, Purpose::Listing, size, &mut budget);
-        let may_go_deeper = budget.is_spent() && (branches.is_none() || effort.covers == 0.0);
-        self.due = match may_go_deeper && !is_eager {
+        let branches =
+            symmetry::branches(matrix, Purpose::Listing { has_costs }, size, &mut budget);
+        self.due = match budget.is_spent() && !is_eager {
             true => GROWTH_BETWEEN_LOOKS * effort.work,
             false => f64::INFINITY,
         };
-        self.branches = branches?.into();
-        Some(self.tasks())
+        match branches {
+            Some(branches) if branches.is_empty() || branches.len() != self.branches.len() => {
+                self.branches = branches.into();
+                true
+            }
+            _ => false,
+        }
     }
 
     fn tasks(&self) -> Vec<Task> {

@@ -62,6 +62,7 @@ pub struct Tuning {
     pub burnside: bool,
     /// Names a class by its least solution, where the group is small.
     pub least_images: bool,
+    /// Makes identical pieces one, and identical options, before their classes are looked for.
     pub merged_pieces: bool,
 }
 

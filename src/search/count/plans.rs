@@ -5,6 +5,8 @@ use crate::matrix::Matrix;
 use crate::search::enumerate::{Dfs, Task, guesses_in};
 use crate::search::{Settings, symmetry};
 
+/// Subsets of orbits are tried only for a count with this much work for each entry.
+const WORTH_SUBSETS: f64 = 4000.0;
 /// Each plan is measured for this share of the count's work, within these limits.
 const SHARE_FOR_ESTIMATE: f64 = 0.004;
 const SHORTEST_ESTIMATE: Work = MILLISECOND / 4;
@@ -27,8 +29,10 @@ pub fn best(
     let by_items = symmetry::orbits(matrix, allowance, size, control);
     let saved = by_items.iter().flatten().map(|task| task.times).max();
     let least_times = saved.map_or(2, |times| LEAST_ADVANTAGE * times);
-    let by_subsets =
-        symmetry::by_subsets(matrix, least_times, &mut Budget::new(allowance, control));
+    let by_subsets = match size > WORTH_SUBSETS * matrix.entry_count() as f64 {
+        true => symmetry::by_subsets(matrix, least_times, &mut Budget::new(allowance, control)),
+        false => Vec::new(),
+    };
     let probing = match by_subsets.is_empty() || settings.tuning.eager {
         true => SHORTEST_ESTIMATE,
         false => ((SHARE_FOR_ESTIMATE * size) as Work).clamp(SHORTEST_ESTIMATE, LONGEST_ESTIMATE),

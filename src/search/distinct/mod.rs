@@ -10,6 +10,7 @@ mod orderly;
 mod pieces;
 #[cfg(test)]
 mod tests;
+mod twins;
 
 use std::ops::ControlFlow;
 
@@ -18,6 +19,8 @@ use num_bigint::BigUint;
 use self::burnside::Burnside;
 use self::orderly::Orderly;
 use self::pieces::Merged;
+use self::twins::Twinless;
+use super::question::Question;
 use super::symmetry::{Graph, Group};
 use super::{Settings, Visitor};
 use crate::control::{Budget, Control, Stop, Work};
@@ -82,9 +85,15 @@ fn unless_impatient<T>(searched: Result<T, Stop>, settings: &Settings) -> Result
 /// Under a cost goal, `problem` below has its optimum filled in. Otherwise it is the one given here.
 impl Symmetries {
     pub fn of(problem: &Problem, control: &Control) -> Result<Self, Stop> {
+        Self::keeping(problem, &[], control)
+    }
+
+    /// Those that also keep a label on each option.
+    fn keeping(problem: &Problem, labels: &[usize], control: &Control) -> Result<Self, Stop> {
         debug_assert!(problem.matrix.connections().is_empty() && problem.taken.is_empty());
         to_the_end(control, &mut 0, |budget| {
-            let graph = Graph::of_problem(problem, budget);
+            let mut graph = Graph::of_problem(problem, budget);
+            graph.label_options(labels);
             let group = Group::of(&graph, budget)?;
             Some(Self { graph, group })
         })
@@ -111,6 +120,21 @@ impl Symmetries {
             let lifted = &mut |cover: &[_]| visit(&merged.lift(cover));
             return symmetries.list(&merged.problem, &unstarted(settings), limit, lifted);
         }
+        self.without_twins(problem, settings, |symmetries, problem| {
+            symmetries.list_whole(problem, settings, limit, visit)
+        })
+    }
+
+    fn list_whole(
+        &self,
+        problem: &Problem,
+        settings: &Settings,
+        limit: Option<u64>,
+        visit: &mut Visitor,
+    ) -> Result<(), Stop> {
+        if self.group.is_trivial() {
+            return super::list(problem, settings, limit, visit);
+        }
         let mut found = 0;
         Orderly::new(self, problem, settings).run(&mut |cover, _| {
             let Some(cover) = cover else {
@@ -134,13 +158,32 @@ impl Symmetries {
         if let Some(merged) = Merged::of(problem).filter(|_| settings.tuning.merged_pieces) {
             return Self::of(&merged.problem, &settings.control)?.count(&merged.problem, settings);
         }
-        match components::count(problem, &self.group, settings)? {
-            Some(count) => Ok(count),
-            None => self.count_whole(problem, settings),
+        if let Some(count) = components::count(problem, &self.group, settings)? {
+            return Ok(count);
+        }
+        self.without_twins(problem, settings, |symmetries, problem| {
+            symmetries.count_whole(problem, settings)
+        })
+    }
+
+    fn without_twins<T>(
+        &self,
+        problem: &Problem,
+        settings: &Settings,
+        answer: impl FnOnce(&Self, &Problem) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        match Twinless::of(problem).filter(|_| settings.tuning.merged_pieces) {
+            Some(Twinless { problem, twins }) => answer(
+                &Self::keeping(&problem, &twins, &settings.control)?,
+                &problem,
+            ),
+            None => answer(self, problem),
         }
     }
 
     fn count_whole(&self, problem: &Problem, settings: &Settings) -> Result<BigUint, Stop> {
+        let question = Question::with_optimum(problem, problem.optimum);
+        let problem = question.problem();
         let mut burnside = Burnside::new(self, problem, settings);
         // Dropping one option is not dropping its whole cycle, so redundancy does not carry over.
         let suits_burnside = problem.goal != Goal::Irredundant && settings.tuning.burnside;

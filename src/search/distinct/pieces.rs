@@ -9,6 +9,7 @@ use std::hash::BuildHasher;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::twins::clashes_with_itself;
 use crate::matrix::{Cost, Entry, Item, ItemId, MAX_TOTAL_WEIGHT, Matrix, OptionId, Problem};
 use crate::search::solutions::Cover;
 
@@ -39,28 +40,13 @@ impl Merged {
         if sets.is_empty() || weight.checked_mul(whole.option_count() as u64)? > MAX_TOTAL_WEIGHT {
             return None;
         }
-        let mut matrix = Matrix::default();
-        for &item in whole.items() {
-            matrix.add_item(item);
-        }
-        let mut placed = FxHashMap::default();
+        let mut matrix = merged_items(whole, &sets, weight);
+        let mut places = FxHashMap::default();
         for (set, pieces) in sets.iter().enumerate() {
-            let (first, _) = pieces[0];
-            let max = weight * pieces.len() as u64;
-            let min = if whole.item(first) == Item::EXACTLY_ONCE {
-                max
-            } else {
-                0
-            };
             for (item, options) in pieces {
-                matrix.set_item(*item, Item::Secondary);
-                placed.extend(
-                    (0..)
-                        .zip(options)
-                        .map(|(at, &option)| (option, (set, *item, at))),
-                );
+                let place = |(at, &option)| (option, (set, *item, at));
+                places.extend(options.iter().enumerate().map(place));
             }
-            matrix.set_item(first, Item::Primary { min, max });
         }
         let mut merged = Self {
             problem: Problem::default(),
@@ -69,7 +55,7 @@ impl Merged {
         };
         let mut inner = vec![0; whole.option_count()];
         for option in whole.options().filter(|it| !forbidden.contains(it)) {
-            let place: Option<(usize, ItemId, usize)> = placed.get(&option).copied();
+            let place = places.get(&option).copied();
             let copies = match place {
                 None => vec![option],
                 Some((set, item, _)) if item != sets[set][0].0 => continue,
@@ -105,6 +91,24 @@ impl Merged {
         lifted.sort_unstable();
         lifted
     }
+}
+
+/// The first piece of each set is used as often as all were. The others stay, with no options.
+fn merged_items(whole: &Matrix, sets: &[Pieces], weight: u64) -> Matrix {
+    let mut matrix = Matrix::default();
+    for &item in whole.items() {
+        matrix.add_item(item);
+    }
+    for pieces in sets {
+        let (first, _) = pieces[0];
+        let max = weight * pieces.len() as u64;
+        let min = max * u64::from(whole.item(first) == Item::EXACTLY_ONCE);
+        for &(item, _) in pieces {
+            matrix.set_item(item, Item::Secondary);
+        }
+        matrix.set_item(first, Item::Primary { min, max });
+    }
+    matrix
 }
 
 /// The sets of two or more. Two sets that share an option are both left alone, since a symmetry may
@@ -171,9 +175,5 @@ fn placement(matrix: &Matrix, option: OptionId, piece: ItemId) -> Option<Placeme
     let own = entries.iter().position(|&it| it == Entry::plain(piece))?;
     entries.swap_remove(own);
     entries.sort_unstable();
-    let is_exclusive = |entry: &Entry| match matrix.item(entry.item) {
-        Item::Primary { max, .. } => entry.weight() > max / 2,
-        Item::Secondary => entry.colour() == 0,
-    };
-    (entries.iter().any(is_exclusive)).then(|| (entries, matrix.cost(option)))
+    clashes_with_itself(matrix, &entries).then(|| (entries, matrix.cost(option)))
 }

@@ -1,14 +1,17 @@
 //! Classes against brute force, on symmetric and nearly symmetric problems.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use super::Symmetries;
 use crate::control::Stop;
-use crate::matrix::{OptionId, Problem};
+use crate::matrix::{Goal, OptionId, Problem};
 use crate::search::symmetry::testing::{
     class_of, symmetric_problem, symmetries, with_identical_pieces,
 };
-use crate::search::testing::{GOALS, brute_force, random_settings, side_by_side, sorted};
+use crate::search::testing::{
+    GOALS, brute_force, larger_problem, random_settings, side_by_side, sorted,
+};
 use crate::search::{Cpu, Engine, Settings, with_optimum};
 
 fn listed(
@@ -85,6 +88,28 @@ fn classes_agree_with_brute_force() {
         }
     }
     assert!(telling > 60, "{telling}");
+}
+
+/// A count of a small group's classes is Burnside's, which shares no search with the list.
+#[test]
+fn the_count_is_the_length_of_the_list_on_larger_problems() {
+    let mut compared = 0;
+    for (seed, goal) in (0..120).zip([Goal::Any, Goal::Any, Goal::MinCost].into_iter().cycle()) {
+        let mut problem = larger_problem(seed, goal);
+        Arc::make_mut(&mut problem.matrix).set_costs(Vec::new());
+        let settings = Settings::default();
+        let Some(problem) = with_optimum(&problem, &settings).unwrap() else {
+            continue;
+        };
+        let found = Symmetries::of(&problem, &settings.control).unwrap();
+        let count = found.count(&problem, &settings).unwrap();
+        if found.order() > 1u8.into() && (1..100).any(|few: u8| count == few.into()) {
+            let covers = listed(&found, &problem, &random_settings(seed), None);
+            assert_eq!(count, covers.len().into(), "seed {seed}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 20, "{compared}");
 }
 
 #[test]

@@ -6,6 +6,7 @@
 mod branching;
 mod certificate;
 mod dominance;
+mod faces;
 mod greedy;
 mod lagrangian_tree;
 mod portfolio;

@@ -5,7 +5,10 @@
 //! it. Faces are disjoint, and the engines for all covers list, count or sample each.
 //!
 //! Where the relaxation is weak that tree is vast, so the learning engine races it for the whole list.
+//! Where the form is symmetric the tree starts again from orbital branches, and each cover of a face
+//! then stands for its images.
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -15,27 +18,30 @@ use num_traits::ToPrimitive;
 use rustc_hash::FxHashSet;
 
 use super::Optimiser;
-use super::certificate::{Certificate, Scale};
+use super::certificate::Scale;
+use super::faces::{Face, Node, Shape};
 use super::reduce::{Keep, reduce};
 use super::simplex_tree::{SimplexTree, Visit};
+use super::workers::Forest;
 use crate::control::{Budget, Stop, Work};
-use crate::matrix::{Cost, Goal, Matrix, OptionId, Problem};
-use crate::search::linear::{Domain, Encoding, LinearForm};
+use crate::matrix::{Goal, Problem};
+use crate::search::folding::{Effort, Folding};
+use crate::search::linear::{Domain, Encoding};
 use crate::search::presolve::Reduction;
 use crate::search::product::Product;
 use crate::search::race::{Event, Learner, Standing};
 use crate::search::solutions::{Cover, Solutions, Visitor, falling_order, positions};
+use crate::search::symmetry::Branch;
 use crate::search::{Settings, covers};
-
-/// With room for no more options than this, trying them all beats any bound.
-const FEW_OPTIONS: Cost = 4;
-/// The cost then becomes an item, if its ceiling is below what the bit-parallel engine can hold.
-const MOST_GRANULES: Cost = 100;
 
 /// The tree's size is not estimated, and is taken to be large.
 const ASSUMED_WORK: f64 = 1e14;
 /// The learner's list is held in memory, and it gives up when that passes so many options.
 const MOST_HELD: usize = 1 << 22;
+/// Images must be counted one by one. So a count folds its tree only while it is below the first
+/// of these, and starts again without if it passes the second.
+const MOST_BEFORE_FOLDING: u64 = 1 << 14;
+const MOST_IMAGES: u64 = 1 << 22;
 
 /// For a problem whose optimum is known. `None` if no cover is that good.
 pub fn ties(problem: &Problem, settings: &Settings) -> Result<Option<Product>, Stop> {
@@ -72,14 +78,14 @@ pub fn ties(problem: &Problem, settings: &Settings) -> Result<Option<Product>, S
 /// The covers of a reduction's matrix that cost its optimum. None is better.
 struct Ties(Problem);
 
-/// Is given each face's covers, and the way back from them.
-type FaceVisitor<'a> =
-    dyn FnMut(Product, &dyn Fn(&[OptionId]) -> Cover) -> Result<ControlFlow<()>, Stop> + 'a;
+type FaceVisitor<'a> = dyn FnMut(Face) -> Result<ControlFlow<()>, Stop> + 'a;
 
 impl Ties {
     /// Ends early with all the covers, those of the faces so far too, if the learner lists them first.
+    /// While it `may_fold`, it may start again.
     fn each_face(
         &self,
+        may_fold: &Cell<bool>,
         settings: &Settings,
         visit: &mut FaceVisitor,
     ) -> Result<Option<Vec<Cover>>, Stop> {
@@ -106,7 +112,30 @@ impl Ties {
         };
         let mut learnt = Vec::new();
         let mut held = 0;
-        while let Some(mut node) = tree.open.pop() {
+        let root = tree.open.clone();
+        let mut folding = Folding::new(&self.0.matrix, settings);
+        let mut branch = Branch::default();
+        let mut later_branches = Vec::new();
+        let mut restarts = 0;
+        while let Some(root) = root.first() {
+            let effort = Effort {
+                work: standing.work + learner.as_ref().map_or(0.0, Learner::allowance),
+                forecast: ASSUMED_WORK,
+                covers: standing.covers,
+            };
+            let is_due = may_fold.get() && folding.is_due(&effort, settings);
+            if is_due && folding.refold(&form.to_matrix(), true, &effort, settings) {
+                tree.open.clear();
+                later_branches = Vec::from_iter(folding.branches().iter().rev().cloned());
+                restarts += 1;
+            }
+            if let Some(next) = later_branches.pop_if(|_| tree.open.is_empty()) {
+                tree.open_branch(root, &next, 0);
+                branch = next;
+            }
+            let Some(mut node) = tree.open.pop() else {
+                break;
+            };
             if budget.spent() > settings.patience {
                 return Err(Stop::Timeout);
             }
@@ -149,10 +178,17 @@ impl Ties {
             };
             standing.covers += 1.0;
             let problem = Problem::new(face.inner.clone(), Goal::Any);
-            let lift = |cover: &[OptionId]| encoding.without_switches(rest.lift(&face.lift(cover)));
-            if let Some(covers) = covers::of(&problem, settings)?
-                && visit(covers, &lift)?.is_break()
-            {
+            let Some(covers) = covers::of(&problem, settings)? else {
+                continue;
+            };
+            let flow = visit(Face {
+                covers,
+                to_form: &|cover| face.lift(cover),
+                to_matrix: &|cover| encoding.without_switches(rest.lift(cover)),
+                branch: &branch,
+                restarts,
+            })?;
+            if flow.is_break() {
                 break;
             }
         }
@@ -160,14 +196,45 @@ impl Ties {
     }
 
     /// How many there are, and all of them if the learner listed them.
-    fn census(&self, settings: &Settings) -> Result<(BigUint, Option<Vec<Cover>>), Stop> {
+    fn census(
+        &self,
+        may_fold: bool,
+        settings: &Settings,
+    ) -> Result<(BigUint, Option<Vec<Cover>>), Stop> {
         let quiet = settings.unwatched();
+        let may_fold = Cell::new(may_fold);
+        let most_images = if settings.tuning.eager {
+            3
+        } else {
+            MOST_IMAGES
+        };
         let mut count = BigUint::ZERO;
-        let learnt = self.each_face(settings, &mut |face, _| {
-            count += face.count(&quiet)?;
+        let mut images = 0;
+        let mut restarts = 0;
+        let learnt = self.each_face(&may_fold, settings, &mut |face| {
+            if std::mem::replace(&mut restarts, face.restarts) != restarts {
+                images = 0;
+            }
+            let mut flow = ControlFlow::Continue(());
+            if restarts == 0 {
+                count += face.covers.count(&quiet)?;
+                may_fold.set(may_fold.get() && count < MOST_BEFORE_FOLDING.into());
+            } else {
+                flow = face.list(&quiet, None, &mut |_| {
+                    images += 1;
+                    match images > most_images {
+                        true => ControlFlow::Break(()),
+                        false => ControlFlow::Continue(()),
+                    }
+                })?;
+                count = images.into();
+            }
             settings.control.progress().solutions = count.to_f64().unwrap_or(f64::MAX);
-            Ok(ControlFlow::Continue(()))
+            Ok(flow)
         })?;
+        if images > most_images {
+            return self.census(false, settings);
+        }
         Ok((
             learnt.as_ref().map_or(count, |covers| covers.len().into()),
             learnt,
@@ -186,19 +253,20 @@ impl Solutions for Ties {
         // The learner cannot win once more than it may hold has been visited.
         let mut visited = FxHashSet::default();
         let mut held = 0;
-        let learnt = self.each_face(settings, &mut |face, lift| {
-            let mut flow = ControlFlow::Continue(());
+        let may_fold = Cell::new(true);
+        let learnt = self.each_face(&may_fold, settings, &mut |face| {
             face.list(&quiet, limit, &mut |cover| {
-                let cover = lift(cover);
+                if face.restarts > 0 && visited.contains(cover) {
+                    return ControlFlow::Continue(());
+                }
                 settings.control.progress().solutions += 1.0;
-                flow = visit(&cover);
+                may_fold.set(held <= MOST_HELD);
                 if held <= MOST_HELD {
                     held += cover.len() + 1;
-                    visited.insert(cover);
+                    visited.insert(cover.to_vec());
                 }
-                flow
-            })?;
-            Ok(flow)
+                visit(cover)
+            })
         })?;
         let mut fresh = learnt
             .iter()
@@ -209,7 +277,7 @@ impl Solutions for Ties {
     }
 
     fn count(&self, settings: &Settings) -> Result<BigUint, Stop> {
-        Ok(self.census(settings)?.0)
+        Ok(self.census(true, settings)?.0)
     }
 
     /// A position picks a face in proportion to its covers, and the draw is then made within it.
@@ -220,7 +288,8 @@ impl Solutions for Ties {
         settings: &Settings,
     ) -> Result<Vec<Cover>, Stop> {
         let quiet = settings.unwatched();
-        let (count, learnt) = self.census(settings)?;
+        // The draws need the same faces again, in the same order.
+        let (count, learnt) = self.census(false, settings)?;
         if let Some(covers) = learnt {
             return Ok((0..draws)
                 .filter_map(|_| rng.choice(&covers).cloned())
@@ -230,12 +299,17 @@ impl Solutions for Ties {
         let mut waiting = falling_order(&positions);
         let mut drawn = vec![Vec::new(); positions.len()];
         let mut passed = BigUint::ZERO;
-        self.each_face(settings, &mut |mut face, lift| {
-            passed += face.count(&quiet)?;
+        self.each_face(&Cell::new(false), settings, &mut |mut face| {
+            passed += face.covers.count(&quiet)?;
             let places = waiting.split_off(waiting.partition_point(|&at| positions[at] >= passed));
             if !places.is_empty() {
-                for (cover, place) in face.draw(places.len(), rng, &quiet)?.iter().zip(places) {
-                    drawn[place] = lift(cover);
+                for (cover, place) in face
+                    .covers
+                    .draw(places.len(), rng, &quiet)?
+                    .iter()
+                    .zip(places)
+                {
+                    drawn[place] = (face.to_matrix)(&(face.to_form)(cover));
                 }
             }
             Ok(match waiting.is_empty() {
@@ -244,54 +318,5 @@ impl Solutions for Ties {
             })
         })?;
         Ok(drawn)
-    }
-}
-
-/// A node that may hold ties. Its domain's trail had the length `settled` when it was certified.
-struct Node<'a> {
-    form: &'a LinearForm,
-    domain: &'a Domain,
-    certificate: Certificate,
-    settled: usize,
-    ceiling: Cost,
-}
-
-enum Shape {
-    Empty,
-    Face(Reduction<Arc<Matrix>>),
-    /// Costs still tell its covers apart.
-    Mixed,
-}
-
-impl Node<'_> {
-    fn shape(&self, granule: Cost, may_be_wide: bool) -> Shape {
-        let Self { form, domain, .. } = *self;
-        let spare = self.ceiling - domain.taken().map(|option| form.cost(option)).sum::<Cost>();
-        let face = |open: Reduction<LinearForm>| Shape::Face(open.map(|it| it.to_matrix().into()));
-        match domain.free_count() {
-            0 if spare < 0 => return Shape::Empty,
-            0 => return face(form.restricted(domain)),
-            _ if !may_be_wide => return Shape::Mixed,
-            _ => {}
-        }
-        if let Some(ranges) = self
-            .certificate
-            .face(form, domain, self.settled, self.ceiling)
-        {
-            let is_overfull = |item| domain.reach(item).0 > ranges[item as usize].1;
-            return match form.items().any(is_overfull) {
-                true => Shape::Empty,
-                false => face(form.restricted_to(domain, &ranges)),
-            };
-        }
-        let mut free = form.options().filter(|&option| domain.is_free(option));
-        let is_shallow = free.all(|option| FEW_OPTIONS * form.cost(option) >= spare.max(1));
-        if !is_shallow || !(0..MOST_GRANULES).contains(&spare.div_euclid(granule)) {
-            return Shape::Mixed;
-        }
-        face(form.restricted(domain).map(|open| {
-            let weight = |option| (open.cost(option) / granule).min(MOST_GRANULES) as u64;
-            open.with_item((0, (spare / granule) as i64), weight)
-        }))
     }
 }

@@ -98,6 +98,14 @@ impl Graph {
         }
     }
 
+    /// Keeps only the symmetries that keep each option's label.
+    pub fn label_options(&mut self, labels: &[usize]) {
+        let mut known = IndexSet::<_, FxBuildHasher>::default();
+        for (vertex, kind) in self.kinds.iter_mut().enumerate() {
+            *kind = known.insert_full((*kind, labels.get(vertex))).0 as u64;
+        }
+    }
+
     pub fn vertex_count(&self) -> usize {
         self.kinds.len()
     }

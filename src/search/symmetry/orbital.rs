@@ -26,8 +26,8 @@ const LEAST_GAIN: f64 = 1.5;
 /// What the branches are for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
-    /// Every cover, whatever it costs.
-    Listing,
+    /// Every cover, or every one of some cost.
+    Listing { has_costs: bool },
     /// A cheapest cover. Where that takes most options, to leave one is the telling choice.
     Optimising { takes_most: bool },
 }
@@ -111,7 +111,8 @@ fn children(
             options => branch.taken.extend(rest.outer_ids(&options)),
         }
     };
-    let graph = Graph::of_matrix(&rest.inner, purpose != Purpose::Listing, budget);
+    let has_costs = purpose != Purpose::Listing { has_costs: false };
+    let graph = Graph::of_matrix(&rest.inner, has_costs, budget);
     let group = Group::of(&graph, budget).filter(|group| !group.is_trivial())?;
     let all = group.orbits_among(rest.inner.options());
     let longest = all.iter().rev().max_by_key(|orbit| orbit.len())?;
@@ -127,7 +128,7 @@ fn children(
         true => vec![&longest[..]],
         false => best_orbits(&rest.inner, &group, &all)?,
     };
-    let generators = (purpose == Purpose::Listing)
+    let generators = matches!(purpose, Purpose::Listing { .. })
         .then(|| outer_generators(&group, &rest.options, matrix.option_count(), budget));
     let mut children = Vec::new();
     let mut left = Vec::new();

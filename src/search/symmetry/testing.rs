@@ -23,8 +23,8 @@ fn random_kind(rng: &mut Rng) -> Item {
     Item::Primary { min, max }
 }
 
-/// A few options with their images under some permutations of the items and colours. A third of
-/// the problems are then spoilt a little.
+/// A few options with their images under some permutations of the items and colours. Some of
+/// the problems are then spoilt a little, or get twin options.
 pub fn symmetric_problem(seed: u64, goal: Goal) -> Problem {
     let mut rng = Rng::with_seed(seed);
     let mut matrix = Matrix::default();
@@ -41,6 +41,9 @@ pub fn symmetric_problem(seed: u64, goal: Goal) -> Problem {
             _ => {}
         }
     }
+    let twins = if seed % 5 == 0 { rng.usize(1..6) } else { 0 };
+    let twins = twins.min(rows.len()).min(MOST_OPTIONS - rows.len());
+    rows.extend_from_within(..twins);
     rng.shuffle(&mut rows);
     for (entries, cost) in rows {
         matrix.add_option(entries, cost);

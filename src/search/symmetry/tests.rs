@@ -121,7 +121,7 @@ fn large_groups_have_their_known_orders_within_little_work() {
 
 #[test]
 fn searches_that_use_symmetry_agree_with_brute_force() {
-    for (seed, goal) in (0..300).zip(
+    for (seed, goal) in (0..450).zip(
         [Goal::Any, Goal::MinCost, Goal::MaxCost]
             .into_iter()
             .cycle(),
@@ -156,7 +156,9 @@ fn branches_hold_each_cover_once_and_a_cheapest_one() {
             branches(&problem.matrix, purpose, f64::INFINITY, &mut budget)
         };
         let holds = |branch: &Branch, cover: &[u32]| agrees(cover, &branch.taken, &branch.left);
-        if let Some(branches) = fold(Purpose::Listing) {
+        if let Some(branches) = fold(Purpose::Listing {
+            has_costs: seed % 2 == 0,
+        }) {
             let mut images = Vec::new();
             for branch in &branches {
                 for cover in covers.iter().filter(|cover| holds(branch, cover)) {
