@@ -204,3 +204,23 @@ fn loads_that_can_be_even_are_proved_so() {
         assert_eq!(answer["cost"], best, "{goal}");
     }
 }
+
+#[test]
+fn a_spread_of_one_and_a_count_of_bins_are_proved() {
+    let spread = "item duty[1..100]
+        option on[p, d] for p in 1..9, d in 1..100 { duty[d] }
+        let load(p) = sum(2 + d % 3 for d in 1..100 where on[p, d])
+        goal min max(load(p) for p in 1..9) - min(load(p) for p in 1..9)";
+    let bins = "item thing[1..40]
+        option put[j, b] for j in 1..40, b in 1..14 { thing[j] }
+        require sum(j for j in 1..40 where put[j, b]) <= 100 for b in 1..14
+        goal min count(any(put[_, b]) for b in 1..14)";
+    // The loads add up to 300, which 9 does not divide, and the things to 820.
+    for (spec, best) in [(spread, 1), (bins, 9)] {
+        let coverc = Coverc::new().stdin(spec);
+        let output = coverc.run(&["solve", "-", "--format", "json", "--timeout", "100"]);
+        let answer = output.exits(0).json();
+        assert_eq!(answer["status"], "optimal", "{spec}");
+        assert_eq!(answer["cost"], best, "{spec}");
+    }
+}

@@ -9,6 +9,7 @@ mod dominance;
 mod faces;
 mod greedy;
 mod lagrangian_tree;
+mod lifting;
 mod portfolio;
 mod ranks;
 mod reduce;
@@ -116,7 +117,8 @@ impl<'a> Optimiser<'a> {
         else {
             return optimiser;
         };
-        let form = &rest.inner;
+        let lifted = lifting::lifted(&rest.inner, &settings.control);
+        let form = lifted.as_ref().unwrap_or(&rest.inner);
         let start =
             start.map(|cover| FxHashSet::from_iter(rest.project(&encoding.with_switches(cover))));
         for options in components(&form.items_of, form.item_count(), settings) {

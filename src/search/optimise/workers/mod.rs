@@ -13,6 +13,7 @@ mod levelling;
 mod local;
 mod neighbourhood;
 mod pricing;
+mod terms;
 mod weighting;
 
 use std::sync::Arc;
@@ -87,6 +88,13 @@ pub fn team(board: &Blackboard, rng: &mut Rng, settings: &Settings) -> Vec<Box<d
     }
     if settings.tuning.blocks && !is_covering && !board.is_nested && board.is_unreduced() {
         team.push(Box::<blocks::Blocks>::default());
+    }
+    if !is_covering
+        && !board.is_nested
+        && board.is_unreduced()
+        && let Some(terms) = terms::Terms::new(&board.whole, settings)
+    {
+        team.push(Box::new(terms));
     }
     team.push(Box::<branch_and_bound::BranchAndBound>::default());
     team
