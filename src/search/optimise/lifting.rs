@@ -93,26 +93,47 @@ pub fn lifted(form: &LinearForm, control: &Control) -> Option<LinearForm> {
 
 #[cfg(test)]
 mod tests {
+    use fastrand::Rng;
+
     use super::*;
-    use crate::matrix::Goal;
-    use crate::search::linear::Encoding;
-    use crate::search::testing::random_problem;
+
+    const OPTIONS: u32 = 8;
+
+    /// Pairs that exclude each other, and some sums.
+    fn random_form(rng: &mut Rng) -> LinearForm {
+        let mut options_of = Lists::default();
+        let mut ranges = Vec::new();
+        for _ in 0..rng.u8(4..14) {
+            let first = rng.u32(..OPTIONS - 1);
+            options_of.push([first, rng.u32(first + 1..OPTIONS)]);
+            ranges.push((rng.i64(0..8) / 7, 1));
+        }
+        for _ in 0..3 {
+            for option in 0..OPTIONS {
+                if rng.u8(..3) == 0 {
+                    options_of.add(option, Tag::weighted(rng.u64(1..4)));
+                }
+            }
+            options_of.close();
+            ranges.push((rng.i64(0..8) / 7, rng.i64(2..5)));
+        }
+        LinearForm::by_item(vec![1; OPTIONS as usize], &ranges, options_of)
+    }
 
     #[test]
     fn no_cover_changes() {
         let mut changed = 0;
-        for seed in 0..3000 {
-            let form = Encoding::new(&random_problem(seed, Goal::MinCost).matrix, 1).form;
-            let lifted = lifted(&form, &Control::default());
-            let Some(lifted) = lifted.filter(|_| form.option_count() <= 12) else {
+        for seed in 0..500 {
+            let form = random_form(&mut Rng::with_seed(seed));
+            let Some(lifted) = lifted(&form, &Control::default()) else {
                 continue;
             };
             changed += 1;
-            for mask in 0..1 << form.option_count() {
+            for mask in 0..1 << OPTIONS {
                 let chosen = Vec::from_iter(form.options().filter(|it| mask >> it & 1 == 1));
                 assert_eq!(lifted.is_cover(&chosen), form.is_cover(&chosen), "{seed}");
             }
         }
-        assert!(changed > 10, "{changed}");
+        assert!(changed > 20, "{changed}");
     }
 }
