@@ -111,6 +111,15 @@ pub struct Matrix {
 }
 
 impl Matrix {
+    /// `rows` holds each option's items. Every option costs 1.
+    pub fn new(items: Vec<Item>, rows: Lists) -> Self {
+        Self {
+            items,
+            rows,
+            ..Self::default()
+        }
+    }
+
     pub fn add_item(&mut self, item: Item) -> ItemId {
         self.items.push(item);
         self.items.len() as ItemId - 1

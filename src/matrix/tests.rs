@@ -129,3 +129,42 @@ fn a_link_counts_only_between_present_nodes() {
         assert_eq!(faults(&problem, &chosen), []);
     }
 }
+
+#[test]
+fn long_lists_are_transposed_in_order() {
+    let width = 40_000;
+    let mut lists = Lists::default();
+    for step in [7, 3, 9_000, 5] {
+        for id in (0..width).step_by(step) {
+            lists.add(id, Tag::weighted(u64::from(id % 3 + 1)));
+        }
+        lists.close();
+    }
+    let transposed = lists.transposed(width as usize);
+    assert!(transposed.iter().all(|ids| ids.is_sorted()));
+    assert_eq!(transposed.transposed(lists.len()), lists);
+}
+
+#[test]
+fn lists_keep_tags_of_any_width_however_they_are_moved() {
+    let entries = |lists: &Lists| {
+        let ids = 0..lists.len() as u32;
+        Vec::from_iter(ids.map(|list| Vec::from_iter(lists.weights(list))))
+    };
+    for weight in [1, 2, 255, 256, 1 << 40] {
+        let mut lists = Lists::default();
+        lists.push([1]);
+        lists.add(0, Tag::weighted(7));
+        lists.add(1, Tag::weighted(weight as u64));
+        lists.close();
+        lists.push([0]);
+        let moved = [vec![(0, 7), (1, weight)], vec![(0, 1)], vec![(1, 1)]];
+        assert_eq!(entries(&lists.moved_to(&[2, 0, 1])), moved);
+        assert_eq!(lists.transposed(2).transposed(3), lists);
+        let mut heads = Lists::default();
+        heads.add(4, Tag::weighted(3));
+        heads.close();
+        let joined = [vec![(4, 3), (6, 7), (7, 1)], vec![(5, 1), (6, weight)]];
+        assert_eq!(entries(&lists.transposed_after(&heads, 2, 5)), joined);
+    }
+}
