@@ -147,6 +147,8 @@ impl<'a> Referee<'a> {
         }
         let drawn = self.model.picture();
         self.with_choice(cover, |replay| {
+            // A mark has not run before, and its errors are to be shown.
+            replay.machine.is_lazy = false;
             let mut marks = Marks::over(drawn, replay.program);
             for (mark, needs) in &replay.program.shows {
                 (replay.machine).statement(needs, |machine| marks.add_marks(machine, mark))?;
@@ -159,6 +161,7 @@ impl<'a> Referee<'a> {
 impl Replay<'_> {
     fn define(&mut self) -> Evaluated<()> {
         self.machine.begin_compile();
+        self.machine.is_lazy = true;
         for statement in &self.open_lets {
             if let Action::Define(global, node) = &statement.action {
                 let value =

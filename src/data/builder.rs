@@ -17,6 +17,8 @@ const DEEPEST: usize = 100;
 const INLINE: usize = 10;
 /// How many different strings are remembered for sharing.
 const SHARED: usize = 1 << 17;
+/// After as many with no repeat, one in so many is looked for.
+const SAMPLED: usize = 61;
 
 pub struct Builder<'a> {
     pub text: &'a str,
@@ -27,6 +29,7 @@ pub struct Builder<'a> {
     file: FileId,
     control: &'a Control,
     strings: FxHashMap<&'a str, Value>,
+    new_in_a_row: usize,
     /// The keys of the last map of each small size, which the next one tends to repeat.
     recent_keys: [Option<Arc<List>>; 32],
 }
@@ -47,6 +50,7 @@ impl<'a> Builder<'a> {
             file,
             control,
             strings: FxHashMap::default(),
+            new_in_a_row: 0,
             recent_keys: Default::default(),
         }
     }
@@ -109,19 +113,25 @@ impl<'a> Builder<'a> {
         let value = match text {
             Cow::Owned(text) => Value::from(&*compose(&text)),
             Cow::Borrowed(text) if text.len() <= INLINE => text.into(),
-            Cow::Borrowed(text) => match self.strings.get(text) {
-                Some(known) => known.clone(),
-                None => {
-                    let value = Value::from(text);
-                    self.count += 3;
-                    if self.strings.len() < SHARED {
-                        self.strings.insert(text, value.clone());
-                    }
-                    value
-                }
-            },
+            Cow::Borrowed(text) => self.shared(text),
         };
         value.at(self.span(place))
+    }
+
+    /// Each look misses the cache, so once strings have long stopped repeating, few are looked for.
+    fn shared(&mut self, text: &'a str) -> Value {
+        let is_sought = self.new_in_a_row < SHARED || self.new_in_a_row.is_multiple_of(SAMPLED);
+        if is_sought && let Some(known) = self.strings.get(text) {
+            self.new_in_a_row = 0;
+            return known.clone();
+        }
+        let value = Value::from(text);
+        self.new_in_a_row += 1;
+        self.count += 3;
+        if self.strings.len() < SHARED {
+            self.strings.insert(text, value.clone());
+        }
+        value
     }
 
     /// A number in a programmer's spelling, with a point and perhaps an exponent.

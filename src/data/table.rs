@@ -311,6 +311,9 @@ fn decimal_marks(
     let mut seen = vec![[false; 2]; width];
     let mut unsettled = Vec::new();
     for (cell, column) in cells.iter().zip((0..width).cycle()) {
+        if !matches!(cell, Value::Text(text) if text.bytes().iter().any(|it| b".,".contains(it))) {
+            continue;
+        }
         match evidence(cell.as_str().unwrap_or_default()) {
             Evidence::Nothing => {}
             Evidence::Mark(_) if is_number(cell) => {}

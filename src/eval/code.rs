@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::builtins::Builtin;
+use super::quantifiers::Quantifier;
 use crate::source::Span;
 use crate::syntax::ast::Operator;
 use crate::value::Value;
@@ -37,6 +38,8 @@ pub(super) enum Op {
     Negate(Box<Node>),
     Binary(Operator, Box<[Node; 2]>),
     Builtin(&'static Builtin, Vec<Node>),
+    /// `any`, `all` or `count` of a comprehension or a REF, around the call that it stands for.
+    Quantified(Quantifier, Box<Node>),
     Call(Arc<Function>, Vec<Node>),
     Index(Box<[Node; 2]>),
     /// Options of a family, with the number of this REF among those in expressions.
@@ -57,6 +60,7 @@ impl Node {
     pub fn outermost_call(&self) -> Option<(&'static str, &[Node])> {
         match &self.op {
             Op::Builtin(builtin, arguments) => Some((builtin.name, arguments)),
+            Op::Quantified(_, call) => call.outermost_call(),
             _ => None,
         }
     }

@@ -19,6 +19,9 @@ pub fn quick(base: &Value, key: &Value) -> Option<Value> {
             _ => None,
         },
         (Value::Map(map), _) if key.bulk().size < 16 => entry(map, key),
+        (Value::Text(text), &Value::Int(place, _)) => {
+            text.ascii_at(place.try_into().ok()?).map(Value::Text)
+        }
         (_, &Value::Int(place, _)) => base
             .as_seq()
             .filter(|all| (place as u64) < all.len() as u64)
@@ -31,7 +34,10 @@ pub fn quick(base: &Value, key: &Value) -> Option<Value> {
 #[inline]
 fn entry(map: &Map, key: &Value) -> Option<Value> {
     let value = map.get(key)?;
-    Some(value.clone().at(value.origin().or(key.origin())))
+    Some(match value.origin() {
+        Some(_) => value.clone(),
+        None => value.clone().at(key.origin()),
+    })
 }
 
 impl Machine {

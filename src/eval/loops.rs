@@ -8,7 +8,7 @@ use super::open::Truth;
 use super::{Evaluated, Machine};
 use crate::source::{Diagnostic, Span};
 use crate::value::open::{Condition, Form, OpenList, Witness};
-use crate::value::{Distinct, Held, Kind, List, Map, Value};
+use crate::value::{Distinct, Held, Kind, List, Map, Seq, Value};
 
 /// What a run of clauses leads to.
 struct Body<'a> {
@@ -17,6 +17,8 @@ struct Body<'a> {
     owner: Option<&'a str>,
     /// Set once an open `where` or an open list has been met.
     witness: Option<Witness>,
+    /// Whether all that it does is add to the machine's `elements`, so that a template can do that.
+    is_quantified: bool,
 }
 
 /// The open conditions under which a binding counts, as a place in the machine's stack of them.
@@ -105,6 +107,7 @@ impl Machine {
             run: &mut body,
             owner: Some(owner),
             witness: None,
+            is_quantified: false,
         };
         self.run_steps(&clauses.steps, &mut body)
     }
@@ -114,6 +117,16 @@ impl Machine {
     pub fn each_guarded(
         &mut self,
         clauses: &Clauses,
+        body: impl FnMut(&mut Self, Guard) -> Evaluated<()>,
+    ) -> Evaluated<Option<Witness>> {
+        self.run_clauses(clauses, false, body)
+    }
+
+    #[inline]
+    pub(super) fn run_clauses(
+        &mut self,
+        clauses: &Clauses,
+        is_quantified: bool,
         mut body: impl FnMut(&mut Self, Guard) -> Evaluated<()>,
     ) -> Evaluated<Option<Witness>> {
         let guard = Guard(self.guards.len());
@@ -121,6 +134,7 @@ impl Machine {
             run: &mut |machine| body(machine, guard),
             owner: None,
             witness: None,
+            is_quantified,
         };
         self.run_steps(&clauses.steps, &mut body)?;
         Ok(body.witness)
@@ -242,15 +256,57 @@ impl Machine {
                 .help(help));
         };
         self.foresee(elements.len(), node.span)?;
-        for element in elements.iter() {
+        if body.is_quantified && self.may_use_template(elements.len(), node.span) {
+            return self.run_by_template(pattern, elements, node.span, rest, body);
+        }
+        for place in 0..elements.len() {
             self.spend(1, node.span)?;
-            self.bind(pattern, element)?;
-            let result = if rest.is_empty() {
-                (body.run)(self)
-            } else {
-                self.run_steps(rest, body)
-            };
-            result.inspect_err(|_| self.record(pattern))?;
+            self.bind_element(pattern, elements, place)?;
+            self.run_bound(pattern, rest, body)?;
+            if self.leaves_loops {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn run_bound(&mut self, pattern: &Pattern, rest: &[Clause], body: &mut Body) -> Evaluated<()> {
+        let result = match rest {
+            [] => (body.run)(self),
+            _ => self.run_steps(rest, body),
+        };
+        result.inspect_err(|_| self.record(pattern))
+    }
+
+    /// The first element runs as usual, and shows whether the body gives anything open.
+    #[inline(never)]
+    fn run_by_template(
+        &mut self,
+        pattern: &Pattern,
+        elements: Seq,
+        span: Span,
+        rest: &[Clause],
+        body: &mut Body,
+    ) -> Evaluated<()> {
+        let mut run = |machine: &mut Self, element| {
+            machine.bind(pattern, element)?;
+            machine.run_bound(pattern, rest, body)
+        };
+        let before = self.elements.len();
+        run(self, elements.at(0))?;
+        let mut template = match self.elements.len() > before {
+            true => self.template(&elements.at(0), span, &mut run)?,
+            false => None,
+        };
+        for element in elements.iter().skip(1) {
+            self.spend(1, span)?;
+            if let Some(template) = &mut template
+                && self.follow(template, &element, span)?
+            {
+                continue;
+            }
+            run(self, element)?;
         }
         Ok(())
     }
@@ -276,6 +332,24 @@ impl Machine {
             Pattern::Ignore => {}
             Pattern::Name(_, local) => self.set_local(*local, value),
             Pattern::Parts(parts, span) => self.take_apart(parts, &value, *span)?,
+        }
+        Ok(())
+    }
+
+    /// Clones no more of the element than the pattern keeps.
+    #[inline(always)]
+    fn bind_element(&mut self, pattern: &Pattern, elements: Seq, place: usize) -> Evaluated<()> {
+        match (pattern, elements) {
+            (Pattern::Ignore, _) => {}
+            (Pattern::Name(_, local), _) => {
+                self.clock += 1;
+                let own = &mut self.locals[self.base + local];
+                own.stamp = self.clock;
+                elements.copy_to(place, &mut own.value);
+            }
+            (Pattern::Parts(parts, span), _) => {
+                return elements.with(place, |element| self.take_apart(parts, element, *span));
+            }
         }
         Ok(())
     }
@@ -307,10 +381,10 @@ impl Machine {
                     .help(help),
             ));
         };
-        parts
-            .iter()
-            .zip(elements.iter())
-            .try_for_each(|(part, element)| self.bind(part, element))
+        for (place, part) in parts.iter().enumerate() {
+            self.bind_element(part, elements, place)?;
+        }
+        Ok(())
     }
 
     #[cold]

@@ -3,18 +3,18 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::builtins::Call;
 use super::code::{Function, Needs, Node, Op};
-use super::open::{Graph, Options, Truth};
+use super::open::{Draft, Graph, Options, Truth};
 use super::{Evaluated, lookup, operators};
 use crate::control::Control;
 use crate::source::{Access, Diagnostic, Encoding, FileId, Limits, Sources, Span};
 use crate::syntax::ast::Operator;
 use crate::value::open::{Condition, Form};
-use crate::value::{Kind, Number, Value};
+use crate::value::{Kind, Number, Point, Value};
 
 /// A value with the moment at which it was set.
 #[derive(Clone, Debug, Default)]
@@ -37,8 +37,20 @@ pub struct Machine {
     pub folders: Arc<FxHashMap<FileId, PathBuf>>,
     pub options: Options,
     pub graph: Arc<Graph>,
+    /// As much of the graph's work as `steps` holds.
+    pub(super) paid_work: usize,
     /// The open conditions of the loops that are running.
     pub(super) guards: Vec<Condition>,
+    /// The open elements of the quantifiers that are running, each after its guard.
+    pub(super) elements: Vec<[Condition; 2]>,
+    /// Whether `any` and `all` stop at the first element that decides them. That would hide
+    /// errors, so it is for code that has run in full before.
+    pub is_lazy: bool,
+    /// Set by the body of some clauses to end their loops.
+    pub(super) leaves_loops: bool,
+    pub(super) draft: Option<Draft>,
+    /// The loops that have turned out to have no template.
+    pub(super) plain_loops: FxHashSet<Span>,
     pub(super) loaded: FxHashMap<(PathBuf, Option<String>), Value>,
     pub(super) locals: Vec<Stamped>,
     /// Where the running statement's or function's locals start.
@@ -166,9 +178,40 @@ impl Machine {
         }
     }
 
+    /// Numbers that know their origin are left to an ordinary tuple, which keeps it.
+    #[inline(always)]
+    fn ready_point(&self, parts: &[Node]) -> Option<Point> {
+        let part = |node| match self.ready(node) {
+            Some(&Value::Int(number, None)) => i32::try_from(number).ok(),
+            _ => None,
+        };
+        match parts {
+            [row, column] => Some(Point::pair(part(row)?, part(column)?)),
+            _ => None,
+        }
+    }
+
     #[inline(always)]
     fn stamp(&self, local: Option<usize>) -> u64 {
         local.map_or(self.epoch, |local| self.locals[self.base + local].stamp)
+    }
+
+    /// Evaluates a node and lends its value, which saves cloning one that is stored.
+    #[inline(always)]
+    pub fn with_value<T>(
+        &mut self,
+        node: &Node,
+        look: impl FnOnce(&Self, &Value) -> T,
+    ) -> Evaluated<T> {
+        let computed;
+        let value = match self.ready(node) {
+            Some(value) => value,
+            None => {
+                computed = self.compute(node)?;
+                &computed
+            }
+        };
+        Ok(look(self, value))
     }
 
     /// Evaluates two nodes and lends their values, which saves cloning those that are stored.
@@ -207,6 +250,13 @@ impl Machine {
                 }
             }
             Op::Binary(operator, sides) => {
+                if let Some(&Value::Int(left, _)) = self.ready(&sides[0])
+                    && let Some(&Value::Int(right, _)) = self.ready(&sides[1])
+                    && let Operator::Arithmetic(operation) = *operator
+                    && let Some(whole) = operators::on_ints(operation, left, right)
+                {
+                    return Ok(Value::int(whole));
+                }
                 let quick = |a: &Value, b: &Value| {
                     operators::quick(*operator, a, b).ok_or_else(|| [a.clone(), b.clone()])
                 };
@@ -216,6 +266,11 @@ impl Machine {
                 }
             }
             Op::Index(parts) => {
+                if let (Some(base), Some(key)) = (self.ready(&parts[0]), self.ready(&parts[1]))
+                    && let Some(value) = lookup::quick(base, key)
+                {
+                    return Ok(value);
+                }
                 let quick = |base: &Value, key: &Value| {
                     lookup::quick(base, key).ok_or_else(|| [base.clone(), key.clone()])
                 };
@@ -247,6 +302,12 @@ impl Machine {
                 };
                 Ok(value)
             }
+            Op::Tuple(parts) if let Some(point) = self.ready_point(parts) => {
+                Ok(Value::Point(point))
+            }
+            Op::Options(reference, site) => self.refer(reference, *site),
+            Op::Quantified(quantifier, call) => self.quantify(*quantifier, call),
+            Op::Call(function, arguments) => self.call(function, arguments, node.span),
             _ => self.construct(node),
         }
     }
@@ -265,8 +326,6 @@ impl Machine {
                 open @ Value::Open(_) => self.open_negate(&open, inner.span)?,
                 known => operators::negate(&known, node.span)?,
             },
-            Op::Options(reference, site) => self.refer(reference, *site)?,
-            Op::Call(function, arguments) => return self.call(function, arguments, node.span),
             Op::Builtin(builtin, nodes) => {
                 let values = &self.values(nodes)?;
                 let call = Call {
@@ -301,18 +360,18 @@ impl Machine {
         self.spend(1, span)?;
         let caller = self.base;
         let base = self.locals.len();
-        for argument in arguments {
-            let value = self
-                .eval(argument)
-                .inspect_err(|_| self.locals.truncate(base))?;
-            self.clock += 1;
-            self.locals.push(Stamped {
-                value,
-                stamp: self.clock,
-            });
-        }
         self.locals
-            .resize(base + function.needs.locals, Stamped::default());
+            .resize_with(base + function.needs.locals, Stamped::default);
+        for (local, argument) in (base..).zip(arguments) {
+            self.clock += 1;
+            self.locals[local].stamp = self.clock;
+            if let Some(&Value::Int(number, origin)) = self.ready(argument) {
+                self.locals[local].value = Value::Int(number, origin);
+                continue;
+            }
+            let value = self.eval(argument);
+            self.locals[local].value = value.inspect_err(|_| self.locals.truncate(base))?;
+        }
         self.base = base;
         let result = self.eval(&function.body).map_err(|error| {
             let bound = function.parameters.iter().enumerate();

@@ -11,6 +11,7 @@ mod loops;
 mod machine;
 pub mod open;
 mod operators;
+mod quantifiers;
 mod resolve;
 mod scope;
 

@@ -14,21 +14,26 @@ use crate::value::{Kind, Number, Point, Seq, Value};
 pub fn quick(operator: Operator, left: &Value, right: &Value) -> Option<Value> {
     match (operator, left, right) {
         (Operator::Arithmetic(operation), &Value::Int(a, _), &Value::Int(b, _)) => {
-            match operation {
-                Arithmetic::Add => a.checked_add(b),
-                Arithmetic::Subtract => a.checked_sub(b),
-                Arithmetic::Multiply => a.checked_mul(b),
-                Arithmetic::FloorDivide => (b > 0).then(|| a.div_euclid(b)),
-                Arithmetic::Remainder => (b > 0).then(|| a.rem_euclid(b)),
-                Arithmetic::Power => u32::try_from(b).ok().and_then(|b| a.checked_pow(b)),
-                Arithmetic::Divide => None,
-            }
-            .map(Value::int)
+            on_ints(operation, a, b).map(Value::int)
         }
         (Operator::Compare(comparison), Value::Int(a, _), Value::Int(b, _)) => {
             Some(comparison.holds(a.cmp(b)).into())
         }
         _ => quick_compound(operator, left, right),
+    }
+}
+
+/// `None` if the result is no small whole number, or is an error.
+#[inline(always)]
+pub fn on_ints(operation: Arithmetic, a: i64, b: i64) -> Option<i64> {
+    match operation {
+        Arithmetic::Add => a.checked_add(b),
+        Arithmetic::Subtract => a.checked_sub(b),
+        Arithmetic::Multiply => a.checked_mul(b),
+        Arithmetic::FloorDivide => (b > 0).then(|| a.div_euclid(b)),
+        Arithmetic::Remainder => (b > 0).then(|| a.rem_euclid(b)),
+        Arithmetic::Power => u32::try_from(b).ok().and_then(|b| a.checked_pow(b)),
+        Arithmetic::Divide => None,
     }
 }
 

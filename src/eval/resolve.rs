@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::code::{Clause, Clauses, Function, Needs, Node, Op, Pattern, Reference};
+use super::quantifiers::Quantifier;
 use super::{Meaning, Scope, builtins};
 use crate::data;
 use crate::source::{Diagnostic, Sources, Span, closest};
@@ -336,7 +337,7 @@ impl<'a> Resolver<'a> {
             let nodes = self.exprs(arguments);
             self.needs.loads_files |= name.text == "load";
             return match builtin.arity.contains(&nodes.len()) {
-                true => Op::Builtin(builtin, nodes),
+                true => quantified(Op::Builtin(builtin, nodes), span),
                 false => self.fail(wrong_count(name, nodes.len(), span, builtin.usage)),
             };
         }
@@ -528,6 +529,17 @@ impl<'a> Resolver<'a> {
             ),
         }
     }
+}
+
+/// A call of a built-in function, in a form that makes no list if there is one.
+fn quantified(call: Op, span: Span) -> Op {
+    if let Op::Builtin(builtin, arguments) = &call
+        && let Some(quantifier) = Quantifier::named(builtin.name)
+        && let Op::ListFor(..) | Op::Options(..) = arguments[0].op
+    {
+        return Op::Quantified(quantifier, Box::new(Node { op: call, span }));
+    }
+    call
 }
 
 fn constants(nodes: &[Node]) -> Option<Vec<Value>> {

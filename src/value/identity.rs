@@ -9,7 +9,7 @@ use super::{Seq, Value};
 pub(super) const HASHED_PREFIX: usize = 1 << 12;
 
 impl PartialEq for Value {
-    #[inline]
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Int(a, _), Self::Int(b, _)) => a == b,
@@ -49,16 +49,17 @@ fn same_compound(left: &Value, right: &Value) -> bool {
 }
 
 impl Hash for Value {
-    #[inline]
+    #[inline(always)]
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
             Self::Int(n, _) => state.write_i64(*n),
-            Self::Text(text) => state.write(text.bytes()),
+            Self::Text(text) => text.hash(state),
             _ => hash_compound(self, state),
         }
     }
 }
 
+#[inline(never)]
 fn hash_compound(value: &Value, state: &mut impl Hasher) {
     match value {
         Value::Bool(flag) => flag.hash(state),

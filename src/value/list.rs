@@ -1,13 +1,13 @@
 //! Stored lists, which hash their elements once they are searched often.
 
-use std::hash::BuildHasher;
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU16, Ordering};
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 
 use super::{Bulk, Held, Value};
 
@@ -27,8 +27,11 @@ pub struct List {
     _held: Held,
 }
 
+#[inline(always)]
 fn hash(value: &Value) -> u64 {
-    FxBuildHasher.hash_one(value)
+    let mut hasher = FxHasher::default();
+    value.hash(&mut hasher);
+    hasher.finish()
 }
 
 fn entry<'a>(places: &'a mut Places, values: &[Value], value: &Value) -> Entry<'a, u32> {
@@ -49,9 +52,12 @@ fn first_places(values: &[Value]) -> Places {
 
 #[inline]
 fn find(places: Option<&Places>, values: &[Value], value: &Value) -> Option<usize> {
-    match places {
-        None => values.iter().position(|known| known == value),
-        Some(places) => places
+    match (places, value) {
+        (None, Value::Text(text)) => {
+            (values.iter()).position(|known| matches!(known, Value::Text(known) if known == text))
+        }
+        (None, _) => values.iter().position(|known| known == value),
+        (Some(places), _) => places
             .find(hash(value), |&place| values[place as usize] == *value)
             .map(|&place| place as usize),
     }
@@ -104,29 +110,28 @@ pub struct Distinct {
 
 impl Distinct {
     /// The value's place, and whether it is new.
+    #[inline]
     pub fn insert(&mut self, value: &Value) -> (usize, bool) {
-        let next = self.values.len();
-        if self.places.is_empty() {
-            if let Some(place) = self.position(value) {
-                return (place, false);
-            }
-            self.values.push(value.clone());
-            if next == SHORT {
-                self.places = first_places(&self.values);
-            }
-            return (next, true);
-        }
-        match entry(&mut self.places, &self.values, value) {
-            Entry::Occupied(known) => (*known.get() as usize, false),
-            Entry::Vacant(free) => {
-                free.insert(next as u32);
-                self.held.grow(1);
-                self.values.push(value.clone());
-                (next, true)
-            }
+        match self.position(value) {
+            Some(place) => (place, false),
+            None => (self.push(value), true),
         }
     }
 
+    fn push(&mut self, value: &Value) -> usize {
+        let next = self.values.len();
+        self.values.push(value.clone());
+        if next == SHORT {
+            self.places = first_places(&self.values);
+        } else if next > SHORT {
+            let hash_of = |&place: &u32| hash(&self.values[place as usize]);
+            self.places.insert_unique(hash(value), next as u32, hash_of);
+            self.held.grow(1);
+        }
+        next
+    }
+
+    #[inline]
     pub fn position(&self, value: &Value) -> Option<usize> {
         let places = (!self.places.is_empty()).then_some(&self.places);
         find(places, &self.values, value)

@@ -73,6 +73,11 @@ impl Map {
         (Arc::as_ptr(&self.table).addr(), self.row)
     }
 
+    /// Whether it is a row of a table, whose keys and values are all strings.
+    pub fn is_row(&self) -> bool {
+        self.table.headed
+    }
+
     pub fn keys(&self) -> &Arc<List> {
         &self.table.keys
     }

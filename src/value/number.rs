@@ -136,27 +136,48 @@ impl From<BigRational> for Number {
 }
 
 macro_rules! operator {
-    ($trait:ident, $method:ident, $small:expr) => {
+    ($trait:ident, $method:ident, $whole:expr, $small:expr) => {
         impl $trait for &Number {
             type Output = Number;
 
+            #[inline]
             fn $method(self, other: Self) -> Number {
-                match (self.parts(), other.parts()) {
-                    (Some((a, b)), Some((c, d))) => {
-                        let (above, below) = $small(a, b, c, d);
-                        Number::fraction(above, below)
+                #[inline(never)]
+                fn exact(left: &Number, right: &Number) -> Number {
+                    match (left.parts(), right.parts()) {
+                        (Some((a, b)), Some((c, d))) => {
+                            let (above, below) = $small(a, b, c, d);
+                            Number::fraction(above, below)
+                        }
+                        _ => (&*left.ratio()).$method(&*right.ratio()).into(),
                     }
-                    _ => (&*self.ratio()).$method(&*other.ratio()).into(),
+                }
+                match (self, other) {
+                    (&Number::Small(a), &Number::Small(b)) if let Some(whole) = $whole(a, b) => {
+                        Number::Small(whole)
+                    }
+                    _ => exact(self, other),
                 }
             }
         }
     };
 }
 
-operator!(Add, add, |a, b, c, d| (a * d + c * b, b * d));
-operator!(Sub, sub, |a, b, c, d| (a * d - c * b, b * d));
-operator!(Mul, mul, |a, b, c, d| (a * c, b * d));
-operator!(Div, div, |a, b, c, d| (a * d, b * c));
+operator!(Add, add, i64::checked_add, |a, b, c, d| (
+    a * d + c * b,
+    b * d
+));
+operator!(Sub, sub, i64::checked_sub, |a, b, c, d| (
+    a * d - c * b,
+    b * d
+));
+operator!(Mul, mul, i64::checked_mul, |a, b, c, d| (a * c, b * d));
+operator!(Div, div, whole_quotient, |a, b, c, d| (a * d, b * c));
+
+#[inline]
+fn whole_quotient(above: i64, below: i64) -> Option<i64> {
+    (above.checked_rem(below)? == 0).then(|| above / below)
+}
 
 impl Neg for &Number {
     type Output = Number;
@@ -167,7 +188,17 @@ impl Neg for &Number {
 }
 
 impl Ord for Number {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Small(a), Self::Small(b)) => a.cmp(b),
+            _ => self.cmp_exactly(other),
+        }
+    }
+}
+
+impl Number {
+    fn cmp_exactly(&self, other: &Self) -> Ordering {
         match (self.parts(), other.parts()) {
             (Some((a, b)), Some((c, d))) => (a * d).cmp(&(c * b)),
             // `BigRational`'s own comparison recurses once for each term of a continued fraction.

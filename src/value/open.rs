@@ -135,14 +135,16 @@ impl Sum {
     }
 
     pub fn tidied(mut self) -> Self {
-        self.terms.sort_by_key(|(term, _)| *term);
-        self.terms.dedup_by(|(term, factor), (kept, total)| {
-            if term == kept {
-                *total = &*total + &*factor;
-            }
-            term == kept
-        });
-        self.terms.retain(|(_, factor)| *factor != Number::ZERO);
+        if !self.terms.is_sorted_by(|a, b| a.0 < b.0) {
+            self.terms.sort_by_key(|(term, _)| *term);
+            self.terms.dedup_by(|(term, factor), (kept, total)| {
+                if term == kept {
+                    *total = &*total + &*factor;
+                }
+                term == kept
+            });
+        }
+        (self.terms).retain(|(_, factor)| !matches!(factor, Number::Small(0)));
         self.held = Held::new(self.terms.capacity() * size_of::<(Term, Number)>());
         self
     }
@@ -163,6 +165,8 @@ pub enum Form {
     List(Arc<OpenList>),
     /// `connected` of these nodes and links.
     Connected(Arc<[OpenList; 2]>),
+    /// Stands for each value of a loop variable, which is so many parts of an index.
+    Blank(u32),
 }
 
 /// An option that makes a value open, for the error if it has to be known.
@@ -185,6 +189,8 @@ impl Open {
             Form::Condition(_) | Form::Connected(_) => Kind::Condition,
             Form::Number(_) => Kind::OpenNumber,
             Form::List(_) => Kind::OpenList,
+            // No operation takes it.
+            Form::Blank(_) => Kind::None,
         }
     }
 

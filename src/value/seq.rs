@@ -76,6 +76,26 @@ impl<'a> Seq<'a> {
         }
     }
 
+    /// Sets `target` to an element. Written in place, it is not read back in pieces of other sizes,
+    /// which would stall.
+    #[inline(always)]
+    pub fn copy_to(self, place: usize, target: &mut Value) {
+        let (number, origin) = match self {
+            Self::Ints(ints) => (ints[place].into(), None),
+            Self::Range(start, _) => (start + place as i64, None),
+            Self::Values(values) => match (&values[place], &mut *target) {
+                (&Value::Int(number, origin), _) => (number, origin),
+                (&Value::Point(point), Value::Point(own)) => return *own = point,
+                (Value::Text(text), Value::Text(own)) => return own.clone_from(text),
+                (other, _) => return *target = other.clone(),
+            },
+        };
+        match target {
+            Value::Int(own, own_origin) => (*own, *own_origin) = (number, origin),
+            _ => *target = Value::Int(number, origin),
+        }
+    }
+
     /// Looks at an element without cloning it.
     #[inline]
     pub fn with<T>(self, place: usize, look: impl FnOnce(&Value) -> T) -> T {

@@ -1,5 +1,6 @@
 //! Strings. Short ones need no allocation.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -9,6 +10,8 @@ use crate::source::Span;
 const SHORT: usize = 10;
 /// What a long string takes beside its characters.
 const OVERHEAD: usize = 64;
+/// A character further in than this takes steps to find.
+const FARTHEST_QUICK: usize = 32;
 
 #[derive(Clone, Debug)]
 pub struct Text(Stored);
@@ -33,10 +36,30 @@ impl Text {
 
     /// One ASCII character.
     #[inline]
-    pub fn letter(byte: u8, origin: Span) -> Self {
+    pub fn letter(byte: u8, origin: impl Into<Option<Span>>) -> Self {
         let mut bytes = [0; SHORT];
         bytes[0] = byte & 0x7f;
-        Self(Stored::Short(1, bytes, Some(origin)))
+        Self(Stored::Short(1, bytes, origin.into()))
+    }
+
+    /// The text with each byte changed, if it is short and ASCII. `change` keeps ASCII, and 0 as 0.
+    #[inline]
+    pub fn map_ascii(&self, change: impl Fn(&u8) -> u8) -> Option<Self> {
+        let Stored::Short(len, bytes, origin) = &self.0 else {
+            return None;
+        };
+        let changed = bytes.each_ref().map(change);
+        (bytes.is_ascii()).then_some(Self(Stored::Short(*len, changed, *origin)))
+    }
+
+    /// The character at a place, if that is quick to find.
+    #[inline]
+    pub fn ascii_at(&self, place: usize) -> Option<Self> {
+        let start = self
+            .bytes()
+            .get(..=place)
+            .filter(|_| place < FARTHEST_QUICK)?;
+        (start.is_ascii()).then(|| Self::letter(start[place], self.origin()))
     }
 
     #[inline]
@@ -75,6 +98,19 @@ impl PartialEq for Text {
             (Stored::Short(m, a, _), Stored::Short(n, b, _)) => m == n && a == b,
             (Stored::Long(a, _), Stored::Long(b, _)) => a == b,
             _ => false,
+        }
+    }
+}
+
+impl Hash for Text {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match &self.0 {
+            &Stored::Short(_, [start @ .., ninth, tenth], _) => {
+                state.write_u64(u64::from_le_bytes(start));
+                state.write_u16(u16::from_le_bytes([ninth, tenth]));
+            }
+            Stored::Long(long, _) => state.write(long.text.as_bytes()),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Finds and adds the member of a family that an index names.
 
-use crate::eval::{Evaluated, Index};
-use crate::model::atoms::{Atom, Atoms};
+use crate::eval::{Evaluated, Index, Machine, Reference};
+use crate::model::atoms::{Atom, Atoms, small};
 use crate::model::family::Family;
 use crate::model::names::Name;
 use crate::source::{Diagnostic, Span, closest, plural};
@@ -18,8 +18,40 @@ impl Index {
         family.find(&self.atoms)
     }
 
+    /// The one member that a REF of numbers, strings and positions names. It stores no values, so
+    /// anything else, and a member that is missing, is left to `expand`.
+    #[inline(always)]
+    pub fn find_plain(
+        &mut self,
+        machine: &mut Machine,
+        reference: &Reference,
+        family: &Family,
+        atoms: &Atoms,
+    ) -> Evaluated<Option<u32>> {
+        self.atoms.clear();
+        for node in &reference.index {
+            let add = |_: &Machine, value: &Value| {
+                match value {
+                    Value::Int(..) | Value::Text(_) => self.atoms.push(atoms.find(value)?),
+                    Value::Point(point) => {
+                        for &part in point.coordinates() {
+                            self.atoms.push(small(part.into())?);
+                        }
+                    }
+                    _ => return None,
+                }
+                Some(())
+            };
+            if machine.with_value(node, add)?.is_none() {
+                return Ok(None);
+            }
+        }
+        machine.spend(1, reference.span)?;
+        Ok(family.find(&self.atoms))
+    }
+
     /// Makes the atoms of a new member, whose index must be as long as the others'.
-    #[inline]
+    #[inline(always)]
     pub fn encode(&mut self, family: &mut Family, atoms: &mut Atoms, span: Span) -> Evaluated<()> {
         let (width, first) = *family.arity.get_or_insert((self.values.len(), span));
         if width != self.values.len() {

@@ -18,6 +18,7 @@ pub use suspects::warn_of_suspects;
 use std::sync::Arc;
 
 use super::program::{Items, Program};
+use crate::eval::open::Table;
 use crate::eval::{Clauses, Evaluated, Index, Machine};
 use crate::matrix::{Entry, Matrix};
 use crate::model::Mode;
@@ -99,7 +100,10 @@ impl Lowering {
         let original = &self.names.option_families[family];
         machine.keep(original.len() * (original.width() + 2) * size_of::<u32>());
         let named = named::NamedFamily::new(original, &self.names.index_atoms);
-        machine.options.families[family] = Some(Arc::new(named));
+        let part = |member, axis: usize| self.names.index_atoms.value(original.index(member)[axis]);
+        let table = Table::new(original.ids(), original.width(), part);
+        machine.keep(table.as_ref().map_or(0, Table::bytes));
+        machine.options.publish(family, Arc::new(named), table);
         Ok(())
     }
 

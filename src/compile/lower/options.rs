@@ -33,6 +33,7 @@ impl Lowering {
             columns: Vec::new(),
         });
         let mut vars = Vars::new(&options.clauses);
+        let mut are_plain = vec![true; options.entries.len()];
         let result = machine.each(&options.clauses, "`option`", |machine| {
             let most = machine.limits.entries;
             if vars.atoms.len() > most {
@@ -43,7 +44,7 @@ impl Lowering {
                     options.head,
                 ));
             }
-            self.add_option(machine, options)?;
+            self.add_option(machine, options, &mut are_plain)?;
             vars.add(machine, &mut self.names.var_atoms, |_| None);
             Ok(())
         });
@@ -58,7 +59,13 @@ impl Lowering {
         result
     }
 
-    fn add_option(&mut self, machine: &mut Machine, options: &Options) -> Evaluated<()> {
+    /// `are_plain` says for each entry whether its REF has always named one item by plain parts.
+    fn add_option(
+        &mut self,
+        machine: &mut Machine,
+        options: &Options,
+        are_plain: &mut [bool],
+    ) -> Evaluated<()> {
         if self.matrix.option_count() == machine.limits.options {
             return Err(too_many(
                 "options",
@@ -68,9 +75,9 @@ impl Lowering {
             ));
         }
         self.entries.clear();
-        for entry in &options.entries {
+        for (entry, is_plain_ref) in options.entries.iter().zip(are_plain) {
             machine.each(&entry.clauses, "an entry", |machine| {
-                self.add_entries(machine, entry)
+                self.add_entries(machine, entry, is_plain_ref)
             })?;
         }
         if self.matrix.entry_count() + self.entries.len() > machine.limits.entries {
@@ -110,10 +117,10 @@ impl Lowering {
         let id = self.matrix.option_count() as OptionId;
         self.index.values.clear();
         for node in &reference.index {
-            let value = machine.eval_known(node, "an index")?;
-            if let Value::Int(..) | Value::Text(_) = value {
-                self.index.values.push(value);
-            } else if !splice(&value, &mut self.index.values) {
+            let values = &mut self.index.values;
+            let add = |_: &Machine, value: &Value| (!splice(value, values)).then(|| value.clone());
+            if let Some(value) = machine.with_value(node, add)? {
+                let value = machine.known(value, "an index", node.span)?;
                 let help = "index it by numbers, strings, booleans or tuples of those; or leave the index out";
                 return Err(value
                     .blamed(
@@ -153,7 +160,12 @@ impl Lowering {
     }
 
     #[inline]
-    fn add_entries(&mut self, machine: &mut Machine, entry: &program::Entry) -> Evaluated<()> {
+    fn add_entries(
+        &mut self,
+        machine: &mut Machine,
+        entry: &program::Entry,
+        is_plain_ref: &mut bool,
+    ) -> Evaluated<()> {
         let Self {
             names,
             index,
@@ -177,10 +189,7 @@ impl Lowering {
             },
         };
         let family = &names.item_families[reference.family];
-        index.expand(machine, reference, |_, index| {
-            let item = index
-                .find(family, &names.index_atoms)
-                .ok_or_else(|| index.missing("item", family, &names.index_atoms, reference.span))?;
+        let mut add = |item: ItemId| {
             let new = match (&entry.usage, matrix.item(item).is_primary()) {
                 (Usage::Plain, _) => Entry::plain(item),
                 (Usage::Weight(_), true) if tag == 0 => return Ok(()),
@@ -214,19 +223,36 @@ impl Lowering {
                 }
             }
             Ok(())
+        };
+        let atoms = &names.index_atoms;
+        if *is_plain_ref && let Some(item) = index.find_plain(machine, reference, family, atoms)? {
+            return add(item);
+        }
+        *is_plain_ref = false;
+        index.expand(machine, reference, |_, index| {
+            let item = index.find(family, atoms);
+            add(item.ok_or_else(|| index.missing("item", family, atoms, reference.span))?)
         })
     }
 }
 
 /// False if the value is not plain.
-#[inline]
+#[inline(always)]
 fn splice(value: &Value, flat: &mut Vec<Value>) -> bool {
-    match value.as_seq() {
+    match value {
+        &Value::Int(number, origin) => flat.push(Value::Int(number, origin)),
+        Value::Text(text) => flat.push(Value::Text(text.clone())),
         _ if !is_plain(value) => return false,
-        Some(parts) => parts.iter().for_each(|part| _ = splice(&part, flat)),
-        None => flat.push(value.clone()),
+        _ => splice_parts(value, flat),
     }
     true
+}
+
+fn splice_parts(value: &Value, flat: &mut Vec<Value>) {
+    match value.as_seq() {
+        Some(parts) => parts.iter().for_each(|part| splice_parts(&part, flat)),
+        None => flat.push(value.clone()),
+    }
 }
 
 #[cold]

@@ -31,19 +31,17 @@ pub fn whole_costs(costs: &[Number]) -> Result<(Vec<Cost>, Option<Number>), usiz
     costs.iter().for_each(|cost| widen(&mut denominator, cost));
     let factor = Number::from(denominator);
     let mut total = 0;
-    let scale = |(at, cost): (usize, &Number)| {
-        let units = (cost * &factor)
-            .to_i128()
-            .filter(|units| units.unsigned_abs() <= (MAX_TOTAL_COST - total) as u128)
-            .ok_or(at)?;
-        total += units.abs();
-        Ok::<_, usize>(units)
-    };
-    let units = costs
-        .iter()
-        .enumerate()
-        .map(scale)
-        .collect::<Result<_, _>>()?;
+    let mut units = vec![0; costs.len()];
+    for (at, cost) in costs.iter().enumerate() {
+        // What stays 0 is not written, so that the system need not give it memory.
+        if *cost != Number::ZERO {
+            units[at] = (cost * &factor)
+                .to_i128()
+                .filter(|units| units.unsigned_abs() <= (MAX_TOTAL_COST - total) as u128)
+                .ok_or(at)?;
+            total += units[at].abs();
+        }
+    }
     Ok((
         units,
         (factor != Number::ONE).then(|| &Number::ONE / &factor),

@@ -60,6 +60,8 @@ pub fn naming(value: &Value) -> Option<Value> {
 struct Seen {
     has_plain: bool,
     fields: IndexSet<Value>,
+    /// A row of the first table, and the atom of each row that has been seen.
+    rows: Option<(Map, Vec<Atom>)>,
 }
 
 /// The loop values of one statement, binding after binding.
@@ -82,7 +84,7 @@ impl<'a> Vars<'a> {
     }
 
     /// Adds the binding at hand. `other` gives what to keep of a value that is no record and not plain.
-    #[inline]
+    #[inline(always)]
     pub fn add(
         &mut self,
         machine: &mut Machine,
@@ -105,6 +107,20 @@ impl<'a> Vars<'a> {
 
     #[inline(never)]
     fn add_record(&mut self, variable: usize, map: &Map, atoms: &mut Atoms) -> Atom {
+        let (table, row) = map.address();
+        if let Some((first, rows)) = &mut self.seen[variable].rows
+            && first.address().0 == table
+        {
+            rows.resize(rows.len().max(row + 1), NOT_PLAIN);
+            if rows[row] == NOT_PLAIN {
+                rows[row] = atoms.keep(Value::Map(map.clone()));
+            }
+            return rows[row];
+        }
+        // Every row of a table is a record as it stands, with the same fields.
+        if map.is_row() && (1..=MOST_FIELDS).contains(&map.keys().len()) {
+            (self.seen[variable].rows).get_or_insert_with(|| (map.clone(), Vec::new()));
+        }
         if self.records.len() == REMEMBERED_RECORDS {
             self.records.clear();
         }

@@ -12,8 +12,7 @@ use super::groups::Groups;
 use super::rows::{Rows, Source};
 use crate::eval::{Evaluated, Machine};
 use crate::matrix::{
-    Connection, Cost, Entry, Item, ItemId, Link, Lists, Literal, Matrix, OptionId, Rank, Tag,
-    UNBOUNDED,
+    Connection, Cost, Item, ItemId, Link, Lists, Literal, Matrix, OptionId, Rank, Tag, UNBOUNDED,
 };
 use crate::model::names::{SpecNames, StatementSize};
 use crate::model::rules::NO_RULE;
@@ -121,6 +120,8 @@ struct Added {
     options: Lists,
     items: Vec<Item>,
     rules: Vec<u32>,
+    /// Whether an own option stands for the negation of another, and so may be twice in one item.
+    has_partners: bool,
 }
 
 impl Added {
@@ -158,6 +159,7 @@ impl Encoding {
         let mut sides = Sides::new(own.option_count(), self.gate_count, &self.groups);
         self.groups = Groups::default();
         let is_mirrored = self.orient(&mut sides);
+        machine.control.check()?;
         let mut added = self.number(&mut sides, &is_mirrored);
         let ranks = self
             .objective
@@ -167,37 +169,25 @@ impl Encoding {
         self.free_switches(&mut added, names);
         let option_count = sides.own + sides.helpers;
         self.check_sizes(machine, &own, &added, option_count)?;
-        let entries = std::mem::take(&mut added.options).transposed(option_count);
-        let mut matrix = Matrix::default();
-        for item in own
-            .items()
-            .iter()
-            .copied()
-            .chain(std::mem::take(&mut added.items))
-        {
-            matrix.add_item(item);
-        }
-        for option in 0..option_count as OptionId {
-            let is_own = (option as usize) < sides.own;
-            let written = is_own.then(|| own.entries(option)).into_iter().flatten();
-            let cost = match &costs {
-                Some(costs) => costs[option as usize],
-                None if is_own => own.cost(option),
-                None => 0,
-            };
-            matrix.add_option(
-                written.chain(merged(&entries, option, own.item_count() as ItemId)),
-                cost,
-            );
-            if is_own
-                && !entries.ids(option).is_empty()
+        let first_added = own.item_count() as ItemId;
+        let rows = (added.options).transposed_after(own.rows(), option_count, first_added);
+        drop(added.options);
+        let is_woken = |&option: &OptionId| {
+            rows.ids(option).len() > own.items_of(option).len()
                 && !own.has_primary_item(option)
                 && !names.batch(option).0.is_switch
-            {
-                names.rules.woken.push(option);
-            }
-        }
-        if let Some(ranks) = ranks.filter(|ranks| ranks.len() > 1) {
+        };
+        names.rules.woken = own.options().filter(is_woken).collect();
+        added.items.splice(..0, own.items().iter().copied());
+        let rows = if added.has_partners {
+            merged(rows)
+        } else {
+            rows
+        };
+        let mut matrix = Matrix::new(added.items, rows);
+        matrix.set_costs(costs.unwrap_or_else(|| own_costs(&own, option_count)));
+        drop(own);
+        if let Some(ranks) = ranks.filter(|ranks| !ranks.is_empty()) {
             let rank = |(digit, multiplier)| {
                 let (costs, constant) = sides.spread(digit);
                 Rank {
@@ -269,18 +259,18 @@ impl Encoding {
     /// Numbers the helpers in order of first use, and rewrites the rows over options.
     fn number(&mut self, sides: &mut Sides, is_mirrored: &[bool]) -> Added {
         let Rows {
-            conditions,
+            conditions: mut options,
             mut items,
             sources,
         } = std::mem::take(&mut self.rows);
-        let mut options = Lists::with_capacity(items.len(), conditions.entry_count());
         let mut pairs = Vec::new();
+        let mut has_partners = false;
         for (row, &Source { statement, .. }) in sources.iter().enumerate() {
             let size = &mut self.sizes[statement as usize];
-            for (id, tag) in conditions.tagged(row as u32) {
-                let condition = Condition(id).negated_if(is_mirrored[row]);
+            for id in options.ids_mut(row as u32) {
+                let condition = Condition(*id).negated_if(is_mirrored[row]);
                 let option = sides.get(condition).filter(|&option| option != UNNUMBERED);
-                let option = option.unwrap_or_else(|| {
+                *id = option.unwrap_or_else(|| {
                     let helper = sides.new_helper();
                     sides.set(condition, helper);
                     size.options += 1;
@@ -288,17 +278,13 @@ impl Encoding {
                     pairs.extend(opposite.map(|opposite| ([opposite, helper], statement)));
                     helper
                 });
-                options.add(option, tag);
+                has_partners |= condition.is_negated() && (*id as usize) < sides.own;
             }
-            options.close();
             size.items += 1;
-            size.entries += conditions.ids(row as u32).len();
+            size.entries += options.ids(row as u32).len();
             if is_mirrored[row] {
-                let total = conditions
-                    .tagged(row as u32)
-                    .map(|(_, tag)| tag.weight())
-                    .sum();
-                items[row] = mirrored(items[row], total);
+                let weights = options.tagged(row as u32).map(|(_, tag)| tag.weight());
+                items[row] = mirrored(items[row], weights.sum());
             }
         }
         let rules = sources.iter().map(|source| source.rule).collect();
@@ -306,6 +292,7 @@ impl Encoding {
             options,
             items,
             rules,
+            has_partners,
         };
         for (pair, statement) in pairs {
             added.add_plain(
@@ -335,6 +322,9 @@ impl Encoding {
 
     /// An option needs a primary item to be chosen, so a switch that has none gets its own.
     fn free_switches(&self, added: &mut Added, names: &mut SpecNames) {
+        if !names.batches.iter().any(|batch| batch.is_switch) {
+            return;
+        }
         let mut has_item = vec![false; names.own_options];
         for &option in added
             .options
@@ -402,16 +392,39 @@ impl Encoding {
     }
 }
 
-/// An option's entries on the added items. One that stands for two conditions of a row, as a
-/// partner can, has both their weights.
-fn merged(entries: &Lists, option: OptionId, first_item: ItemId) -> impl Iterator<Item = Entry> {
-    let mut uses = entries.tagged(option).peekable();
-    std::iter::from_fn(move || {
-        let (row, tag) = uses.next()?;
-        let mut weight = Tag::weight(tag);
-        while let Some((_, again)) = uses.next_if(|&(other, _)| other == row) {
-            weight += again.weight();
+/// Costs of 0 are not written, so that the system need not give them memory.
+pub fn cost_list(len: usize, cost: impl Fn(OptionId) -> Cost) -> Vec<Cost> {
+    let mut costs = vec![0; len];
+    for (option, own) in (0..).zip(&mut costs) {
+        if cost(option) != 0 {
+            *own = cost(option);
         }
-        Some(Entry::weighted(first_item + row, weight))
-    })
+    }
+    costs
+}
+
+/// The own options' costs and 0 for each helper, as far as the last that is not 1.
+fn own_costs(own: &Matrix, option_count: usize) -> Vec<Cost> {
+    let cost = |option| match own.options().contains(&option) {
+        true => own.cost(option),
+        false => 0,
+    };
+    let last = (0..option_count as OptionId).rfind(|&option| cost(option) != 1);
+    cost_list(last.map_or(0, |last| last as usize + 1), cost)
+}
+
+/// Gives an option that stands for two conditions of an item both their weights.
+fn merged(rows: Lists) -> Lists {
+    let mut merged = Lists::with_capacity(rows.len(), rows.entry_count());
+    for option in 0..rows.len() as OptionId {
+        let mut entries = rows.tagged(option).peekable();
+        while let Some((item, mut tag)) = entries.next() {
+            while let Some((_, again)) = entries.next_if(|&(other, _)| other == item) {
+                tag = Tag::weighted(tag.weight() + again.weight());
+            }
+            merged.add(item, tag);
+        }
+        merged.close();
+    }
+    merged
 }

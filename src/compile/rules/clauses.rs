@@ -7,7 +7,7 @@ use super::affine::Affine;
 use super::encoder::Encoder;
 use super::rows::tidy_clause;
 use crate::eval::Evaluated;
-use crate::eval::open::{Conditions, Gate};
+use crate::eval::open::{Conditions, Gate, are_distinct};
 use crate::value::open::{Condition, Term};
 
 /// Opening a part repeats the excuses, so there may be only this many.
@@ -121,6 +121,12 @@ impl Encoder<'_> {
     /// The parts of an `and`, through the inner ones that are worth it. Anything else is one part.
     /// `is_forced` takes the outermost apart in any case.
     fn conjuncts(&mut self, condition: Condition, mut is_forced: bool) -> Conditions {
+        if is_forced
+            && let Some(operands @ [.., last]) = self.graph.as_conjunction(condition)
+            && last.term().as_option().is_some()
+        {
+            return Conditions::from_slice(operands);
+        }
         let mut parts = Conditions::new();
         let mut pending = Conditions::from_slice(&[condition]);
         while let Some(next) = pending.pop() {
@@ -220,10 +226,13 @@ impl Encoder<'_> {
         let count = parts.len() as i128;
         let surplus = || Affine::count(parts.iter().copied()).plus([helper.holds()], -count);
         if self.graph.gate_count() > MOST_GATES_AS_CLAUSES && count > 0 {
-            return self.add_row(&surplus(), Some(0), Some(count - 1));
+            return match count > 1 && are_distinct(parts) {
+                true => self.add_conjunction(helper, parts),
+                false => self.add_row(&surplus(), Some(0), Some(count - 1)),
+            };
         }
         self.add_clause(breaches())?;
-        if parts.len() < FEWEST_MERGED_CLAUSES || !self.shunned.contains(&helper) {
+        if parts.len() < FEWEST_MERGED_CLAUSES || !self.is_shunned(helper) {
             return self.add_implications(helper.holds(), parts);
         }
         // One row propagates as the clauses do. Its relaxation is weaker only on the side that the goal shuns.

@@ -33,6 +33,8 @@ struct GateState {
     /// How many gates and statements use it, up to 2. One that the encoder made has none.
     uses: u8,
     has_helper: bool,
+    /// Whether only a goal uses it, and wants it false.
+    is_shunned: bool,
 }
 
 pub struct Encoder<'a> {
@@ -50,13 +52,12 @@ pub struct Encoder<'a> {
     undefined: Vec<Term>,
     /// Conditions that rows already make true.
     pub enforced: FxHashSet<Condition>,
-    /// `and` gates that only a goal uses, and that it wants false.
-    pub shunned: FxHashSet<Term>,
     /// Each number gate in terms of variables.
     pub numbers: FxHashMap<Term, Rc<Affine>>,
     pub tables: FxHashMap<Linear, Table>,
     /// The size of the graph that has been counted against the limit on memory.
     counted_bytes: usize,
+    counted_work: usize,
 }
 
 impl<'a> Encoder<'a> {
@@ -65,6 +66,7 @@ impl<'a> Encoder<'a> {
         let mut encoder = Self {
             machine,
             gates: count_uses(&graph, rules),
+            counted_work: graph.work,
             graph,
             groups: Groups::default(),
             rows: Rows::default(),
@@ -77,7 +79,6 @@ impl<'a> Encoder<'a> {
             is_separable,
             undefined: Vec::new(),
             enforced: FxHashSet::default(),
-            shunned: FxHashSet::default(),
             numbers: FxHashMap::default(),
             tables: FxHashMap::default(),
             counted_bytes: 0,
@@ -135,7 +136,7 @@ impl<'a> Encoder<'a> {
 
     /// Counts work, and what the graph has grown by, against the limits.
     pub fn spend(&mut self, steps: usize) -> Evaluated<()> {
-        let work = std::mem::take(&mut self.graph.work);
+        let work = self.graph.work - std::mem::replace(&mut self.counted_work, self.graph.work);
         if work > 0 || self.counted_bytes == 0 {
             let bytes = self.graph.bytes();
             self.machine.keep(bytes.saturating_sub(self.counted_bytes));
@@ -222,6 +223,17 @@ impl<'a> Encoder<'a> {
 
     pub fn is_used_once(&self, term: Term) -> bool {
         self.state(term).uses == 1
+    }
+
+    /// Notes that a goal wants the term false.
+    pub fn shun(&mut self, term: Term) {
+        if let Some(state) = term.as_gate().and_then(|gate| self.gates.get_mut(gate)) {
+            state.is_shunned = state.uses == 1;
+        }
+    }
+
+    pub fn is_shunned(&self, term: Term) -> bool {
+        self.state(term).is_shunned
     }
 
     /// Whether an `and` is better written out than given a helper. One that is shared has to be

@@ -7,6 +7,7 @@ use num_integer::Integer;
 
 use super::Rules;
 use super::affine::Affine;
+use super::assemble::cost_list;
 use super::encoder::Encoder;
 use crate::compile::{costs_too_fine, whole_costs};
 use crate::eval::Evaluated;
@@ -21,7 +22,7 @@ use crate::value::open::{Sum, Term};
 /// What the matrix's costs are to add up to.
 pub struct Objective {
     pub cost: Affine,
-    /// The digit and the multiplier of each goal, first to last.
+    /// The digit and the multiplier of each goal, first to last, if there are several.
     pub ranks: Vec<(Affine, i128)>,
     /// The place among the encoder's sizes of the statement that has it.
     pub statement: u32,
@@ -31,23 +32,23 @@ impl Encoder<'_> {
     /// `None` if the options' own costs serve as they are.
     pub fn objective(
         &mut self,
-        rules: &Rules,
+        rules: Rules,
         own: &Matrix,
         names: &mut SpecNames,
     ) -> Evaluated<Option<Objective>> {
         if rules.penalties.is_empty() && rules.goal.is_none() {
             return Ok(None);
         }
-        let own_costs = Vec::from_iter(own.options().map(|option| own.cost(option)));
+        let own_costs = cost_list(own.option_count(), |option| own.cost(option));
         let unit = names.cost_unit.clone().unwrap_or(Number::ONE);
         let mut cost = Sum::default();
         let priced = (0..).zip(&own_costs).filter(|(_, units)| **units != 0);
         cost.terms.extend(
             priced.map(|(option, &units)| (Term::option(option), &Number::from(units) * &unit)),
         );
-        for (span, penalty) in &rules.penalties {
-            self.begin_statement(*span, "penalty");
-            cost.add(&self.priced(penalty, false)?, &Number::ONE);
+        for (span, penalty) in rules.penalties {
+            self.begin_statement(span, "penalty");
+            self.add_priced(&mut cost, &penalty, false)?;
         }
         let cost = cost.tidied();
         let mut ranks = Vec::new();
@@ -55,7 +56,11 @@ impl Encoder<'_> {
             self.begin_statement(*span, "goal");
             for measure in measures {
                 let sum = match &measure.sum {
-                    Some(sum) => self.priced(sum, measure.goal.is_max)?,
+                    Some(sum) => {
+                        let mut priced = Sum::default();
+                        self.add_priced(&mut priced, sum, measure.goal.is_max)?;
+                        priced.tidied()
+                    }
                     None => cost.clone(),
                 };
                 ranks.push((measure.goal.clone(), sum));
@@ -84,12 +89,12 @@ impl Encoder<'_> {
         }))
     }
 
-    /// The same sum over variables alone, each of which has been defined.
-    fn priced(&mut self, sum: &Sum, is_max: bool) -> Evaluated<Sum> {
-        let mut priced = Sum::from(sum.constant.clone());
+    /// Adds the sum to one over variables alone, each of which has been defined.
+    fn add_priced(&mut self, priced: &mut Sum, sum: &Sum, is_max: bool) -> Evaluated<()> {
+        priced.constant = &priced.constant + &sum.constant;
         for (term, factor) in &sum.terms {
-            if (*factor < Number::ZERO) == is_max && self.is_used_once(*term) {
-                self.shunned.insert(*term);
+            if (*factor < Number::ZERO) == is_max {
+                self.shun(*term);
             }
             let mut expanded = Affine::default();
             self.add_term(&mut expanded, *term, 1)?;
@@ -100,7 +105,7 @@ impl Encoder<'_> {
             }
             self.define_helpers()?;
         }
-        Ok(priced.tidied())
+        Ok(())
     }
 
     fn too_fine(&self) -> Diagnostic {
@@ -131,6 +136,7 @@ impl Encoder<'_> {
     ) -> Evaluated<(Affine, Vec<Affine>, Vec<Digit>)> {
         let sign = if ranks[0].0.is_max { -1 } else { 1 };
         let mut cost = Affine::default();
+        let is_ranked = ranks.len() > 1;
         let mut sums = Vec::new();
         let mut digits = Vec::new();
         let mut multiplier: i128 = 1;
@@ -143,6 +149,7 @@ impl Encoder<'_> {
                 std::mem::swap(&mut best, &mut sum.constant);
             }
             let (mut digit, step) = self.in_units(&sum, goal.is_max)?;
+            drop(sum);
             let (least, most) = self.groups.extent(&digit);
             if place > 0 {
                 digit.constant -= least;
@@ -157,7 +164,9 @@ impl Encoder<'_> {
             let size = size.checked_mul(multiplier).filter(|&size| size <= room);
             room -= size.ok_or_else(|| self.too_fine())?;
             cost.add(&digit, sign * multiplier);
-            sums.insert(0, digit);
+            if is_ranked {
+                sums.insert(0, digit);
+            }
             digits.push(Digit {
                 goal,
                 best,

@@ -187,8 +187,11 @@ impl Groups {
 
     /// The least and the greatest that the sum can be.
     pub fn extent(&mut self, sum: &Affine) -> (i128, i128) {
-        let parts = self.parts(&sum.terms);
-        let extents = parts.iter().map(Part::extent);
+        let grouped = sum.terms.iter().filter(|own| !self.of(own.0).is_empty());
+        let parts = self.parts(&Vec::from_iter(grouped.copied()));
+        let loose = sum.terms.iter().filter(|own| self.of(own.0).is_empty());
+        let loose = loose.map(|&(_, weight)| (weight.min(0), weight.max(0)));
+        let extents = parts.iter().map(Part::extent).chain(loose);
         extents.fold((sum.constant, sum.constant), |total, own| {
             (total.0 + own.0, total.1 + own.1)
         })

@@ -150,8 +150,8 @@ impl Rules {
             }
         }
         self.demands = Vec::new();
-        let objective = encoder.objective(&self, &own, names)?;
-        names.rules = self.names;
+        names.rules = std::mem::take(&mut self.names);
+        let objective = encoder.objective(self, &own, names)?;
         let encoding = encoder.finish(objective);
         let mut matrix = encoding.assemble(machine, own, names)?;
         matrix.set_first_helper(names.own_options as OptionId);

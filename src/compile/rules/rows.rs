@@ -5,11 +5,11 @@ use num_integer::Integer;
 use super::affine::Affine;
 use super::encoder::Encoder;
 use crate::eval::Evaluated;
-use crate::eval::open::{Conditions, too_precise};
+use crate::eval::open::{Conditions, are_distinct, too_precise};
 use crate::matrix::{Item, Lists, MAX_TOTAL_WEIGHT, Tag, UNBOUNDED};
 use crate::model::RuleId;
 use crate::source::{Limits, grouped};
-use crate::value::open::Condition;
+use crate::value::open::{Condition, Term};
 
 /// What a row and each of its entries take, here and in the matrix.
 const BYTES_PER_ROW: usize = 64;
@@ -58,11 +58,14 @@ impl Encoder<'_> {
                 |unit: i128, weight| if unit == 1 { 1 } else { unit.gcd(&weight) },
             )
             .max(1);
-        let total = weights().map(i128::abs).sum::<i128>() / unit;
-        let least = least.map_or(0, |least| Integer::div_ceil(&(least - floor), &unit).max(0));
-        let most = most.map_or(total, |most| {
-            Integer::div_floor(&(most - floor), &unit).min(total)
-        });
+        // Dividing numbers of this width is slow.
+        let units_in = |amount: i128| match unit {
+            1 => amount,
+            _ => amount.div_euclid(unit),
+        };
+        let total = units_in(weights().map(i128::abs).sum());
+        let least = least.map_or(0, |least| (-units_in(floor - least)).max(0));
+        let most = most.map_or(total, |most| units_in(most - floor).min(total));
         if least > most {
             return self.add_clause([]);
         }
@@ -70,7 +73,7 @@ impl Encoder<'_> {
             return Ok(());
         }
         let entries = sum.terms.iter().map(|&(term, weight)| {
-            let units = if unit == 1 { weight } else { weight / unit };
+            let units = units_in(weight);
             (term.holds().negated_if(weight < 0), units.unsigned_abs())
         });
         if most == total && entries.clone().all(|(_, units)| units >= least as u128) {
@@ -91,6 +94,17 @@ impl Encoder<'_> {
             entries.map(|(condition, units)| (condition, units as u64)),
             item,
         )
+    }
+
+    /// One row that makes the helper hold just when all the parts do, whose terms differ.
+    pub fn add_conjunction(&mut self, helper: Term, parts: &[Condition]) -> Evaluated<()> {
+        let count = parts.len() as u64;
+        let entries = (0..parts.len() + 1).map(|at| match parts.get(at) {
+            Some(&part) => (part, 1),
+            None => (!helper.holds(), count),
+        });
+        let max = 2 * count - 1;
+        self.push_row(entries, Item::Primary { min: count, max })
     }
 
     fn push_row(
@@ -134,6 +148,9 @@ impl Encoder<'_> {
 
 /// Sorts a clause, and drops what is repeated or false. False if the clause always holds.
 pub fn tidy_clause(conditions: &mut Conditions) -> bool {
+    if are_distinct(conditions) {
+        return true;
+    }
     conditions.retain(|condition| *condition != Condition::FALSE);
     conditions.sort_unstable();
     conditions.dedup();

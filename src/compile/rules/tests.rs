@@ -295,3 +295,55 @@ fn rules_take_no_needless_item_or_helper() {
         );
     }
 }
+
+const TWO_FAMILIES: &str = r#"
+    option x[k, s] for k in 0..7, s in ["a"]
+    option y[s] for s in ["a", "b"]
+    let both(k, ss) = all(x[k, s] for s in ss)
+"#;
+
+/// The choices that a rule allows.
+fn allowed(rule: &str) -> Vec<Choice> {
+    let model = compile(&format!("{TWO_FAMILIES}\nrequire {rule}"));
+    choices(&model, &listed(&model.problem, &Settings::default(), None))
+}
+
+/// A long loop may be run once with a blank, and a list that is written out never is.
+#[test]
+fn a_loop_says_what_its_elements_say() {
+    let bodies = [
+        r#"x[@, "a"] and not y["a"]"#,
+        r#"both(@, ["a"]) != x[3, "a"]"#,
+        r#"x[(@, "a")] and x[3, "a"] or y["b"]"#,
+        r#"if x[@, "a"] then y["a"] else x[7, "a"]"#,
+        r#"x[@, "a"] and any(s == "b" for s in ["a", "b"]) and @ != none"#,
+        r#"all(y[s] for s in ["a", "b"] where x[@, "a"])"#,
+        r#"x[@, "a"] != x[(@ + 1) % 8, "a"]"#,
+        r#"@ == 4 or any(x[@, _])"#,
+        r#"count([x[@, "a"], y["a"], y["b"]]) == 2"#,
+    ];
+    for (body, form) in bodies.into_iter().zip(
+        ["any(#)", "count(#) == 3", "not all(#)"]
+            .into_iter()
+            .cycle(),
+    ) {
+        let elements = Vec::from_iter((0..8).map(|k| body.replace('@', &k.to_string())));
+        let written = allowed(&form.replace('#', &format!("[{}]", elements.join(", "))));
+        let looped = format!("({}) for k in 0..7", body.replace('@', "k"));
+        assert_eq!(allowed(&form.replace('#', &looped)), written, "{body}");
+    }
+    let guarded = r#"count(t for k in 0..7 where x[k, "a"] for t in [true, false, true]) == 4"#;
+    assert_eq!(allowed(guarded), allowed("count(x[_, _]) == 2"));
+    let mixed = r#"count(t for k in 0..7 for t in [true, x[k, "a"]]) == 10"#;
+    assert_eq!(allowed(mixed), allowed("count(x[_, _]) == 2"));
+}
+
+#[test]
+fn a_long_loop_still_names_the_element_that_fails() {
+    let inputs = Inputs::default();
+    let text = format!("{TWO_FAMILIES}\nrequire any(both(k, [\"a\"]) and false for k in 0..9)");
+    let spec = Spec::parse(SourceFile::new("spec", text), Path::new(""), &inputs);
+    let error = &spec.compile(&inputs).unwrap_err().diagnostics[0];
+    assert_eq!(error.code, "unknown-option");
+    assert!(error.notes[0].contains("k = 8"), "{:?}", error.notes);
+}

@@ -82,12 +82,21 @@ pub fn join(call: &mut Call) -> Evaluated {
     Ok(joined.into())
 }
 
+fn recased(call: &mut Call, ascii: impl Fn(&u8) -> u8, any: fn(&str) -> String) -> Evaluated {
+    if let Value::Text(text) = &call.values[0]
+        && let Some(changed) = text.map_ascii(ascii)
+    {
+        return Ok(Value::Text(changed));
+    }
+    Ok(Value::from(any(call.text(0)?)).at(call.values[0].origin()))
+}
+
 pub fn lower(call: &mut Call) -> Evaluated {
-    Ok(Value::from(call.text(0)?.to_lowercase()).at(call.values[0].origin()))
+    recased(call, u8::to_ascii_lowercase, str::to_lowercase)
 }
 
 pub fn upper(call: &mut Call) -> Evaluated {
-    Ok(Value::from(call.text(0)?.to_uppercase()).at(call.values[0].origin()))
+    recased(call, u8::to_ascii_uppercase, str::to_uppercase)
 }
 
 pub fn contains(call: &mut Call) -> Evaluated {

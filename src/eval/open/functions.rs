@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Conditions;
 use crate::eval::Evaluated;
 use crate::eval::builtins::Call;
+use crate::eval::quantifiers::{Quantifier, Tally};
 use crate::source::Diagnostic;
 use crate::value::open::{Condition, Form, OpenList, Sum, Witness};
 use crate::value::{Kind, List, Number, Seq, Value};
@@ -80,10 +80,10 @@ impl<'a> Call<'a> {
             {
                 return self.run();
             }
-            ("any", _) => return self.quantify(true, witness),
-            ("all", _) => return self.quantify(false, witness),
+            (name, _) if let Some(quantifier) = Quantifier::named(name) => {
+                return self.quantify(quantifier, witness);
+            }
             ("connected", _) => return self.open_connected(witness),
-            ("count", _) => self.open_count()?,
             ("len", Kind::OpenList) => self.open_len()?,
             ("sum", _) => self.open_sum()?,
             ("abs", _) => self.open_abs()?,
@@ -145,11 +145,10 @@ impl<'a> Call<'a> {
         Ok(elements)
     }
 
-    /// For each element, that it is there and has this truth.
-    fn conditions(&mut self, sought: bool) -> Evaluated<Conditions> {
+    fn quantify(&mut self, quantifier: Quantifier, witness: Witness) -> Evaluated {
         let span = self.nodes[0].span;
-        let mut conditions = Conditions::new();
-        for (guard, element) in self.guarded(0)?.iter() {
+        let elements = self.guarded(0)?;
+        for (_, element) in elements.iter() {
             if !element.is_condition() {
                 let message = format!(
                     "`{}` needs conditions, not {}",
@@ -160,30 +159,22 @@ impl<'a> Call<'a> {
                     .label(span, format!("this holds {}", element.described()))
                     .help("`len` counts a list's elements, `sum` adds them, and `flatten` joins lists"));
             }
-            let condition = element.as_truth(span)?.condition().negated_if(!sought);
-            conditions.push(match guard {
-                Condition::TRUE => condition,
-                _ => (self.machine).build(span, |graph| Ok(graph.all([guard, condition])))?,
-            });
+            element.as_truth(span)?;
         }
-        Ok(conditions)
-    }
-
-    /// `any` seeks an element that is true, and `all` holds unless it finds one that is false.
-    fn quantify(&mut self, sought: bool, witness: Witness) -> Evaluated {
-        let finds = self.conditions(sought)?;
-        let found = self
-            .machine
-            .build(self.span, |graph| Ok(graph.any(finds)))?;
-        Ok(witness.opens(Form::Condition(found.negated_if(!sought))))
-    }
-
-    fn open_count(&mut self) -> Evaluated<Sum> {
-        Ok(number_true(self.conditions(true)?))
+        let mut tally = Tally::new(quantifier, self.machine);
+        tally.witness = Some(witness);
+        for (guard, element) in elements.iter() {
+            tally.add(self.machine, guard, &element);
+        }
+        tally.finish(self.machine, self.span)
     }
 
     fn open_len(&mut self) -> Evaluated<Sum> {
-        Ok(number_true(self.guarded(0)?.guards.iter().copied()))
+        let mut total = Sum::default();
+        for &guard in self.guarded(0)?.guards {
+            total.add_when(guard, Number::ONE);
+        }
+        Ok(total)
     }
 
     fn element_sum(&self, element: &Value) -> Evaluated<Arc<Sum>> {
@@ -308,12 +299,4 @@ impl<'a> Call<'a> {
 
 fn inner(value: &Value) -> impl Iterator<Item = Value> + '_ {
     value.as_seq().into_iter().flat_map(Seq::iter)
-}
-
-fn number_true(conditions: impl IntoIterator<Item = Condition>) -> Sum {
-    let conditions = conditions.into_iter();
-    let mut total = Sum::default();
-    total.terms.reserve_exact(conditions.size_hint().0);
-    conditions.for_each(|condition| total.add_when(condition, Number::ONE));
-    total
 }

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::slices::{Ids, Slice, Slices};
+use super::slices::{Element, Ids, Slice, Slices, placed};
 use super::steps::Steps;
 use crate::value::open::{Condition, Term};
 
@@ -25,6 +25,8 @@ pub struct Operand {
     pub factor: i64,
     pub constant: i64,
 }
+
+impl Element for Operand {}
 
 /// `Max` and `Gated` are whole numbers, and the others are conditions. A gate's inputs are older.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,14 +55,18 @@ pub(super) struct Extent {
 #[derive(Clone, Debug)]
 pub struct Graph {
     gates: Vec<Gate>,
-    ids: Ids,
     conditions: Slices<Condition>,
+    /// For each slice of `conditions`, its `All`.
+    conjunctions: Vec<Term>,
+    /// The gates of the other kinds, by their `ids`.
+    others: Vec<Term>,
+    ids: Ids,
     pub(super) terms: Slices<Term>,
     pub(super) numbers: Slices<i64>,
     pub(super) operands: Slices<Operand>,
     /// For each gate that is a number.
     pub(super) extents: FxHashMap<Term, Extent>,
-    /// Steps that the evaluator has yet to pay for.
+    /// The steps that building it has taken.
     pub work: usize,
 }
 
@@ -69,8 +75,10 @@ impl Default for Graph {
         let mut conditions = Slices::default();
         Self {
             gates: vec![Gate::All(conditions.add(&[]))],
-            ids: Ids::default(),
             conditions,
+            conjunctions: vec![Condition::TRUE.term()],
+            others: Vec::new(),
+            ids: Ids::default(),
             terms: Slices::default(),
             numbers: Slices::default(),
             operands: Slices::default(),
@@ -87,6 +95,8 @@ impl Graph {
 
     pub fn bytes(&self) -> usize {
         size_of_val(&self.gates[..])
+            + size_of_val(&self.conjunctions[..])
+            + size_of_val(&self.others[..])
             + self.ids.bytes()
             + self.conditions.bytes()
             + self.terms.bytes()
@@ -162,43 +172,70 @@ impl Graph {
         }
     }
 
+    /// Finds or adds a gate that is no `All`.
     pub(super) fn add(&mut self, gate: Gate) -> Term {
-        let next = self.gates.len() as u32;
-        let id = self
-            .ids
-            .find_or(gate, |id| self.gates[id as usize] == gate, next);
-        if id == next {
-            self.gates.push(gate);
+        let hash = match gate {
+            Gate::Within(linear, cuts) => placed((linear.weights, cuts), linear.terms.id()),
+            Gate::Differ(low, high) => placed(high.0 - low.0, low.0),
+            Gate::Max(operands) => operands.id(),
+            _ => placed(gate, 0),
+        };
+        let is_same = |id: u32| {
+            let other = self.others[id as usize].as_gate();
+            other.is_some_and(|other| self.gates[other] == gate)
+        };
+        let id = self.ids.find_or_add(hash, is_same) as usize;
+        if id == self.others.len() {
+            let term = self.push(gate);
+            self.others.push(term);
         }
         self.work += 4;
-        Term::gate(id)
+        self.others[id]
+    }
+
+    #[inline]
+    fn push(&mut self, gate: Gate) -> Term {
+        self.gates.push(gate);
+        Term::gate(self.gates.len() as u32 - 1)
     }
 
     pub fn free(&mut self) -> Term {
         self.work += 1;
-        self.gates.push(Gate::Free);
-        Term::gate(self.gates.len() as u32 - 1)
+        self.push(Gate::Free)
     }
 
+    #[inline]
     pub fn all(&mut self, operands: impl IntoIterator<Item = Condition>) -> Condition {
-        let mut operands = Conditions::from_iter(operands);
+        let mut own = Conditions::new();
+        own.extend(operands);
+        self.all_of(&mut own)
+    }
+
+    fn all_of(&mut self, operands: &mut Conditions) -> Condition {
         self.work += operands.len();
-        self.merge_comparisons(&mut operands);
-        operands.retain(|operand| *operand != Condition::TRUE);
-        operands.sort_unstable();
-        operands.dedup();
-        let contradicts = operands.windows(2).any(|pair| pair[0] == !pair[1]);
-        match operands[..] {
-            _ if contradicts || operands.contains(&Condition::FALSE) => Condition::FALSE,
-            [] => Condition::TRUE,
-            [only] => only,
-            _ => {
-                let operands = self.conditions.add(&operands);
-                self.add(Gate::All(operands)).holds()
+        self.merge_comparisons(operands);
+        if !are_distinct(operands) {
+            operands.retain(|operand| *operand != Condition::TRUE);
+            operands.sort_unstable();
+            operands.dedup();
+            let contradicts = operands.windows(2).any(|pair| pair[0] == !pair[1]);
+            if contradicts || operands.contains(&Condition::FALSE) {
+                return Condition::FALSE;
             }
         }
+        if let [only] = operands[..] {
+            return only;
+        }
+        let operands = self.conditions.add(operands);
+        if operands.id() as usize == self.conjunctions.len() {
+            let term = self.push(Gate::All(operands));
+            self.conjunctions.push(term);
+        }
+        self.work += 4;
+        self.conjunctions[operands.id() as usize].holds()
     }
 
+    #[inline]
     pub fn any(&mut self, operands: impl IntoIterator<Item = Condition>) -> Condition {
         !self.all(operands.into_iter().map(|operand| !operand))
     }
@@ -312,6 +349,13 @@ impl Graph {
             },
         }
     }
+}
+
+/// Whether the conditions are in order, with no term twice, and none is known.
+#[inline]
+pub fn are_distinct(conditions: &[Condition]) -> bool {
+    let is_open = |condition: &Condition| condition.term() != Condition::TRUE.term();
+    conditions.is_sorted_by(|a, b| a.term() < b.term()) && conditions.iter().all(is_open)
 }
 
 /// By halves, so that many sets take no quadratic time.

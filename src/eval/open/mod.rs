@@ -13,14 +13,19 @@ mod options;
 mod rules;
 mod slices;
 mod steps;
+mod table;
+mod template;
 
 use std::sync::Arc;
 
-pub use graph::{Conditions, Gate, Graph, Linear, Operand};
+pub use graph::{Conditions, Gate, Graph, Linear, Operand, are_distinct};
 pub use numbers::too_precise;
+pub(super) use options::Match;
 pub use options::{OptionFamily, Options};
 pub use rules::Demand;
 pub use steps::Steps;
+pub use table::Table;
+pub(super) use template::Draft;
 
 use super::machine::not_a_condition;
 use super::{Evaluated, Machine, Node};
@@ -87,15 +92,21 @@ impl Machine {
         span: Span,
         add: impl FnOnce(&mut Graph) -> Evaluated<T>,
     ) -> Evaluated<T> {
-        let graph = Arc::make_mut(&mut self.graph);
-        let built = add(graph).map_err(|error| error.label(span, "here"))?;
-        let work = std::mem::take(&mut graph.work);
-        self.spend(work, span)?;
+        let built =
+            add(Arc::make_mut(&mut self.graph)).map_err(|error| error.label(span, "here"))?;
+        self.pay_for_gates(span)?;
         Ok(built)
     }
 
+    /// Counts the work that the graph has done since the last call.
+    #[inline]
+    pub(super) fn pay_for_gates(&mut self, span: Span) -> Evaluated<()> {
+        let paid = std::mem::replace(&mut self.paid_work, self.graph.work);
+        self.spend(self.paid_work.saturating_sub(paid), span)
+    }
+
     /// An open number, within the limits on numbers.
-    fn open_number(&mut self, sum: Sum, witness: Witness, span: Span) -> Evaluated {
+    pub(super) fn open_number(&mut self, sum: Sum, witness: Witness, span: Span) -> Evaluated {
         let sum = sum.tidied();
         let numbers = sum.terms.iter().map(|(_, factor)| factor);
         for number in numbers.chain([&sum.constant]) {

@@ -123,16 +123,21 @@ impl Graph {
         })
     }
 
-    /// `sum OP 0`.
-    pub fn compare(&mut self, sum: &Sum, comparison: Comparison) -> Evaluated<Condition> {
+    /// `sum OP bound`.
+    pub fn compare(
+        &mut self,
+        sum: &Sum,
+        comparison: Comparison,
+        bound: &Number,
+    ) -> Evaluated<Condition> {
         use Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
-        if let Some(split) = self.compare_by_operands(sum, comparison)? {
+        if let Some(split) = self.compare_by_operands(sum, comparison, bound)? {
             return Ok(split);
         }
         let scaled = self.scaled(sum)?;
-        let zero = scaled.solve(&Number::ZERO);
-        let reached = || Steps::at_least(clamped(zero.ceil()));
-        let passed = || Steps::at_least(clamped(zero.floor()) + 1);
+        let level = scaled.solve(bound);
+        let reached = || Steps::at_least(clamped(level.ceil()));
+        let passed = || Steps::at_least(clamped(level.floor()) + 1);
         let steps = match (comparison, scaled.scale > Number::ZERO) {
             (GreaterOrEqual, true) | (LessOrEqual, false) => reached(),
             (Greater, true) | (Less, false) => passed(),
@@ -152,6 +157,7 @@ impl Graph {
         &mut self,
         sum: &Sum,
         comparison: Comparison,
+        bound: &Number,
     ) -> Evaluated<Option<Condition>> {
         let mut numbers = sum.terms.iter().filter(|(term, _)| self.is_number(*term));
         let (Some((max, factor)), None) = (numbers.next(), numbers.next()) else {
@@ -167,8 +173,8 @@ impl Graph {
         }
         if let Comparison::Equal | Comparison::NotEqual = comparison {
             let halves = [
-                self.compare(sum, Comparison::GreaterOrEqual)?,
-                self.compare(sum, Comparison::LessOrEqual)?,
+                self.compare(sum, Comparison::GreaterOrEqual, bound)?,
+                self.compare(sum, Comparison::LessOrEqual, bound)?,
             ];
             let equal = self.all(halves);
             return Ok(Some(equal.negated_if(comparison == Comparison::NotEqual)));
@@ -179,7 +185,7 @@ impl Graph {
         for operand in operands {
             let mut part = rest.clone();
             part.add(&self.sum_of(operand), factor);
-            parts.push(self.compare(&part.tidied(), comparison)?);
+            parts.push(self.compare(&part.tidied(), comparison, bound)?);
         }
         let is_floor = matches!(comparison, Comparison::Greater | Comparison::GreaterOrEqual);
         Ok(Some(match is_floor == (*factor > Number::ZERO) {

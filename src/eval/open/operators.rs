@@ -271,10 +271,14 @@ impl Machine {
             let right = right.as_truth(sides.nodes[1].span)?.condition();
             let differ = self.build(sides.span, |graph| Ok(graph.differ(left, right)))?;
             differ.negated_if(comparison == Comparison::Equal)
+        } else if let Some(bound) = right.as_number()
+            && let Some(sum) = left.as_sum()
+        {
+            self.build(sides.span, |graph| graph.compare(&sum, comparison, &bound))?
         } else {
             let [left, right] = self.sums(sides)?;
             self.build(sides.span, |graph| {
-                graph.compare(&left.minus(&right), comparison)
+                graph.compare(&left.minus(&right), comparison, &Number::ZERO)
             })?
         };
         Ok(sides.witness.opens(Form::Condition(condition)))

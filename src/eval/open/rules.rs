@@ -33,10 +33,18 @@ impl Machine {
 
     /// Adds a number to the total, as far as the binding counts.
     pub fn add_amount(&mut self, node: &Node, guard: Guard, total: &mut Sum) -> Evaluated<()> {
-        let amount = self.sum(node)?;
+        let value = self.eval(node)?;
         let guard = self.guard(guard);
-        self.build(node.span, |graph| graph.add_when(total, guard, &amount))?;
-        self.keep(size_of_val(&amount.terms[..]) + size_of::<(Condition, crate::value::Number)>());
+        let mut terms = 1;
+        if let Some(amount) = value.as_number() {
+            total.add_when(guard, amount);
+            self.pay_for_gates(node.span)?;
+        } else {
+            let amount = (value.as_sum()).ok_or_else(|| self.not_a_number(&value, node.span))?;
+            self.build(node.span, |graph| graph.add_when(total, guard, &amount))?;
+            terms += amount.terms.len();
+        }
+        self.keep(terms * size_of::<(Condition, crate::value::Number)>());
         self.checked_number(total.constant.clone(), 0, node.span)
             .map(drop)
     }
