@@ -6,7 +6,6 @@
 use super::inequalities::{Inequalities, InequalityId, Use};
 use super::{Node, Signal};
 use crate::control::Budget;
-use crate::matrix::Lists;
 
 /// Each member of an exclusion reads all the others, so longer ones are passed over.
 const LONGEST_EXCLUSION: usize = 65;
@@ -45,9 +44,15 @@ impl Definitions {
             of_variable: vec![None; inequalities.options.len()],
             owners: vec![NOBODY; inequalities.ids().len()],
         };
+        for floor in inequalities.ids().step_by(2).rev() {
+            this.find_weighted(inequalities, floor);
+        }
         let mut uses = Vec::new();
         let mut exclusions = Vec::new();
         for variable in inequalities.variables().rev() {
+            if this.of(variable).is_some() {
+                continue;
+            }
             let is_free = |id| this.owners[id as usize] == NOBODY;
             inequalities.list_uses(variable, is_free, &mut uses);
             budget.spend(WORK_PER_USE * uses.len())?;
@@ -77,6 +82,42 @@ impl Definitions {
     pub fn define(&mut self, output: Signal, inequality: InequalityId) {
         self.of_variable[output.node() as usize] = Some(Definition { output, inequality });
         self.owners[inequality as usize] = output.node();
+    }
+
+    /// Takes an item whose floor and ceiling mirror each other about its heaviest term. A large
+    /// matrix has most of its gates in this form, and a pass over the items finds them quickly.
+    fn find_weighted(&mut self, inequalities: &Inequalities, floor: InequalityId) {
+        let ceiling = floor + 1;
+        let degrees = [floor, ceiling].map(|id| inequalities.degree(id));
+        let needed = degrees[0].max(degrees[1]);
+        if degrees.contains(&0) || needed == 1 {
+            return;
+        }
+        let mut total = 0;
+        let mut heaviest = (0, Signal(0));
+        for (signal, weight) in inequalities.terms(floor) {
+            total += weight;
+            heaviest = heaviest.max((weight, signal));
+        }
+        let (weight, output) = heaviest;
+        let others = total - weight;
+        let is_mirrored = weight >= needed && degrees[0] + degrees[1] == others + 1;
+        let is_single = || {
+            inequalities
+                .terms(floor)
+                .filter(|it| it.0 == output)
+                .count()
+                == 1
+        };
+        if is_mirrored
+            && others < i32::MAX.into()
+            && self.of(output.node()).is_none()
+            && is_single()
+        {
+            let is_clause = degrees[1] == 1;
+            self.define(output.negated_if(is_clause), floor + u32::from(is_clause));
+            self.owners[floor as usize..=ceiling as usize].fill(output.node());
+        }
     }
 
     /// The two halves of a definition are written together, so only neighbours are compared.
@@ -173,15 +214,25 @@ impl Definitions {
         }
     }
 
-    /// The gates' places in `iter`, sorted by their first inputs.
-    pub fn by_first_input(&self, inequalities: &Inequalities) -> Vec<u32> {
-        let mut firsts = Lists::default();
-        for definition in self.iter() {
+    /// For each gate of `iter`, its place when they are sorted by their first inputs.
+    pub fn places_by_first_input(&self, inequalities: &Inequalities) -> Vec<u32> {
+        let first = |definition: Definition| {
             let first = definition.inputs(inequalities).next();
-            firsts.push([first.map_or(0, |(input, _)| input.node())]);
+            first.map_or(0, |(input, _)| input.node())
+        };
+        let mut places = Vec::from_iter(self.iter().map(first));
+        let width = places.iter().max().map_or(0, |&last| last as usize + 1);
+        let mut starts = vec![0; width];
+        places.iter().for_each(|&first| starts[first as usize] += 1);
+        let mut total = 0;
+        for start in &mut starts {
+            total += std::mem::replace(start, total);
         }
-        let sorted = firsts.transposed(self.of_variable.len());
-        sorted.iter().flatten().copied().collect()
+        for place in &mut places {
+            let next = &mut starts[*place as usize];
+            *place = std::mem::replace(next, *next + 1);
+        }
+        places
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Definition> + '_ {

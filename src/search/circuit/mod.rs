@@ -10,7 +10,7 @@ pub mod tests;
 
 use crate::control::Budget;
 use crate::matrix::{Item, Lists, Matrix, OptionId, Tag};
-use gates::Definitions;
+use gates::{Definition, Definitions};
 use inequalities::Inequalities;
 
 /// About what finding the circuit costs.
@@ -70,14 +70,12 @@ impl Thresholds {
         self.degrees.push(degree);
     }
 
-    fn in_order(&self, ids: &[u32]) -> Self {
-        let mut terms = Lists::with_capacity(self.degrees.len(), self.terms.entry_count());
-        for &id in ids {
-            let own = self.terms.tagged(id);
-            own.for_each(|(signal, tag)| terms.add(signal, tag));
-            terms.close();
+    fn moved_to(self, places: &[u32]) -> Self {
+        let mut degrees = vec![0; places.len()];
+        for (&place, degree) in places.iter().zip(self.degrees) {
+            degrees[place as usize] = degree;
         }
-        let degrees = ids.iter().map(|&id| self.degrees[id as usize]).collect();
+        let terms = self.terms.moved_to(places);
         Self { terms, degrees }
     }
 
@@ -118,11 +116,13 @@ impl Circuit {
     /// `None` if the matrix has what a circuit cannot say, or if the budget runs out.
     pub fn new(matrix: &Matrix, budget: &mut Budget) -> Option<Self> {
         let inequalities = Inequalities::new(matrix)?;
+        budget.control.check().ok()?;
         let mut definitions = Definitions::find(&inequalities, budget)?;
         let groups = find_groups(matrix, &inequalities, &mut definitions);
         definitions.break_cycles(&inequalities);
         budget.spend(WORK_PER_ENTRY / 2 * matrix.entry_count())?;
-        Some(Self::assemble(&inequalities, &definitions, &groups))
+        let circuit = Self::assemble(&inequalities, &definitions, &groups);
+        budget.control.check().ok().map(|()| circuit)
     }
 
     pub fn input_count(&self) -> usize {
@@ -173,10 +173,9 @@ impl Circuit {
             }
         }
         // In this order, the gates that one change reaches lie close together in memory.
-        let order = definitions.by_first_input(inequalities);
-        let outputs = Vec::from_iter(definitions.iter().map(|definition| definition.output));
-        for (node, &gate) in (group_of.len() as Node..).zip(&order) {
-            let output = outputs[gate as usize];
+        let places = definitions.places_by_first_input(inequalities);
+        for (Definition { output, .. }, place) in definitions.iter().zip(&places) {
+            let node = group_of.len() as Node + place;
             renamed[output.node() as usize] = Some(Signal::new(node, output.is_positive()));
         }
         let rename = |signal: Signal| {
@@ -207,7 +206,7 @@ impl Circuit {
             options: inequalities.options.iter().copied().map(rename).collect(),
             group_of,
             groups: members,
-            gates: gates.in_order(&order),
+            gates: gates.moved_to(&places),
             rules,
         }
     }

@@ -6,6 +6,7 @@
 
 mod opening;
 mod rival;
+mod shallow;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -42,9 +43,10 @@ type Change = SmallVec<[Node; 2]>;
 /// A change keeps its own group met, but seldom another exact item. So this is for matrices whose
 /// options have about one such item each, or fewer.
 pub fn may_pay(matrix: &Matrix) -> bool {
-    let is_exact = |item| matches!(matrix.item(item), Item::Primary { min, max } if min == max);
+    let is_exact = |item: &Item| matches!(item, Item::Primary { min, max } if min == max);
+    let is_exact = Vec::from_iter(matrix.items().iter().map(is_exact));
     let items = matrix.rows().iter().flatten();
-    let mut exact = items.filter(|&&item| is_exact(item));
+    let mut exact = items.filter(|&&item| is_exact[item as usize]);
     exact.nth(matrix.option_count() * 3 / 2).is_none()
 }
 

@@ -57,12 +57,8 @@ pub fn open(problem: &Problem, settings: &Settings) -> Result<Opening, Stop> {
     if let Some(reduction) = reduction {
         cover = reduction.lift(&cover);
     }
-    let is_cover = Verifier::default().verify(problem, &cover).is_ok();
-    debug_assert!(is_cover, "a circuit's models are covers");
-    Ok(match is_cover {
-        true => Opening::Cover(cover),
-        false => Opening::Undecided,
-    })
+    debug_assert_eq!(Verifier::default().verify(problem, &cover), Ok(()));
+    Ok(Opening::Cover(cover))
 }
 
 /// Searches for as long as ever fewer rules are broken.

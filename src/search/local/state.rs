@@ -1,10 +1,12 @@
 //! Values for a circuit's nodes, with the gates and the broken rules kept up to date.
 
+use super::shallow::Shallows;
 use crate::matrix::Lists;
 use crate::search::circuit::{Circuit, Node, Signal, Thresholds};
 
 const WORK_PER_FLIP: usize = 24;
 const WORK_PER_USE: usize = 4;
+const WORK_PER_LOOK: usize = 2;
 const NOWHERE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
@@ -15,6 +17,16 @@ struct Rule {
     weight: f32,
     /// Its place among the broken rules.
     place: u32,
+}
+
+impl Rule {
+    /// Adds to the margin, and gives the rise in what its shortfall costs.
+    #[inline]
+    fn shift(&mut self, change: i64) -> f32 {
+        let before = self.margin;
+        self.margin += change;
+        self.weight * (before.min(0) - self.margin.min(0)) as f32
+    }
 }
 
 pub struct State {
@@ -31,6 +43,9 @@ pub struct State {
     rules_of: Lists,
     /// Gates whose margin has changed sign.
     pending: Vec<u32>,
+    shallows: Shallows,
+    /// The changes to rules' margins that a shallow score has to take back.
+    shifts: Vec<(u32, i64)>,
     /// Since it was last taken.
     pub work: usize,
 }
@@ -54,14 +69,18 @@ impl State {
             weight: raises[id as usize],
             place: NOWHERE,
         };
+        let gates_of = gates.terms.transposed(2 * values.len());
+        let rules_of = rules.terms.transposed(2 * values.len());
         let mut state = Self {
             input_count: circuit.input_count() as u32,
             margins: gates.ids().map(|id| margin(gates, id) as i32).collect(),
             rules: rules.ids().map(rule).collect(),
             raises,
             broken: Vec::new(),
-            gates_of: gates.terms.transposed(2 * values.len()),
-            rules_of: rules.terms.transposed(2 * values.len()),
+            shallows: Shallows::new(circuit, &gates_of, &rules_of),
+            shifts: Vec::new(),
+            gates_of,
+            rules_of,
             pending: Vec::new(),
             values,
             work: 0,
@@ -108,8 +127,38 @@ impl State {
 
     /// By how much flipping these inputs would raise the weighted shortfall of the rules.
     pub fn score(&mut self, inputs: &[Node]) -> f32 {
+        if inputs.iter().all(|&input| self.shallows.has(input)) {
+            return self.shallow_score(inputs);
+        }
         let score = self.flip::<false>(inputs);
         self.flip::<false>(inputs);
+        score
+    }
+
+    /// The same with no gate changed: those that would change pass it straight to their rules.
+    fn shallow_score(&mut self, inputs: &[Node]) -> f32 {
+        let shifts = &mut self.shifts;
+        shifts.clear();
+        for &input in inputs {
+            let gained = Signal::new(input, !self.values[input as usize]);
+            for (signal, sign, brink) in [(gained, 1, -1), (!gained, -1, 0)] {
+                let gates = self.gates_of.ids(signal.0);
+                let outlets = self.shallows.outlets(gates, &self.margins, brink);
+                shifts.extend(outlets.map(|(rule, direction)| (rule, sign * direction)));
+                each_use(&self.rules_of, signal, |rule, weight| {
+                    shifts.push((rule, sign * weight))
+                });
+                self.work += WORK_PER_FLIP + WORK_PER_LOOK * gates.len();
+            }
+        }
+        let mut score = 0.0;
+        for &(id, shift) in &*shifts {
+            score += self.rules[id as usize].shift(shift);
+        }
+        for &(id, shift) in &*shifts {
+            self.rules[id as usize].margin -= shift;
+        }
+        self.work += 2 * WORK_PER_USE * shifts.len();
         score
     }
 
@@ -151,10 +200,7 @@ impl State {
                 }
             });
             let rules = each_use(&self.rules_of, signal, |id, weight| {
-                let rule = &mut self.rules[id as usize];
-                let before = rule.margin;
-                rule.margin += sign * weight;
-                score += rule.weight * (before.min(0) - rule.margin.min(0)) as f32;
+                score += self.rules[id as usize].shift(sign * weight);
                 if IS_KEPT {
                     file(&mut self.rules, &mut self.broken, id);
                 }
