@@ -124,7 +124,10 @@ impl Sweep {
             }
         };
         let settings = Settings {
-            control: within(self.schedule.time_to_search(place, compile_time)),
+            control: within(
+                self.schedule
+                    .time_to_search(place, compile_time, self.time_left()),
+            ),
             ..self.settings.clone()
         };
         let (found, outcome) = decide(&model, &settings)?;

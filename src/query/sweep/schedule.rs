@@ -12,11 +12,22 @@ const FIRST_SHARE: f64 = 0.002;
 const SEARCH_PER_COMPILE: f64 = 2.0;
 /// Each later one gets so many times as long as the last.
 const GROWTH: f64 = 3.0;
-/// Places are galloped over while compiling has grown by less than this share of all the time.
-const CHEAP: f64 = 0.03;
+/// Places are galloped over while a try is foreseen to take less than this share of all the time.
+const CHEAP: f64 = 0.08;
 const GALLOP: usize = 3;
+/// Fewer tries than this say too little about how models grow.
+const TELLING_TRIES: usize = 3;
+/// After the gallop, and until one is solved, a try gets this share of the time left. It goes on
+/// from the last by one part in so many at least.
+const BOLD_SHARE: f64 = 0.5;
+const LEAST_LEAP_PARTS: usize = 4;
+/// A failure gains nothing, so the first dear try below the best steps down by one part in so
+/// many. Each success makes that one fewer.
+const CAUTIOUS_PARTS: usize = 6;
+/// A long search sets up engines that cannot be stopped for so many times what compiling took.
+const OVERRUN_PER_COMPILE: f64 = 2.0;
 /// An easy value takes about so many times what compiling it does.
-const WHOLE_PER_COMPILE: f64 = 1.6;
+const WHOLE_PER_COMPILE: f64 = 2.2;
 /// Compiling is given up after so many times what was foreseen, and this share of the time left.
 const SURPRISE: f64 = 3.0;
 const COMPILE_SHARE: f64 = 0.2;
@@ -84,7 +95,7 @@ impl Schedule {
     fn close_in(&self, time: f64, left: f64) -> Option<usize> {
         let mut tried = self.tried.range(..self.end);
         let compiled = tried.clone().rfind(|(_, own)| own.search.is_some());
-        let Some((&low, own)) = compiled else {
+        let Some((&low, _)) = compiled else {
             let next = tried.next_back().map_or(0, |(last, _)| GALLOP * (last + 1));
             let next = next.min(self.end - 1);
             return (!self.tried.contains_key(&next)).then_some(next);
@@ -92,18 +103,41 @@ impl Schedule {
         let above = self.tried.range(low + 1..self.end).next();
         let high = above.map_or(self.end, |(&place, _)| place);
         (low + 1 < high).then_some(())?;
-        if high < self.count {
-            return Some(low.midpoint(high));
-        }
-        // Models are taken to grow evenly from the first, and none is tried that would take too long.
-        let (&first, base) = self.tried.first_key_value()?;
-        let growth = own.compile - base.compile;
-        let steps = (left / WHOLE_PER_COMPILE - base.compile) / growth * (low - first) as f64;
-        let next = match growth < CHEAP * time {
-            true => GALLOP * (low + 1),
-            false => low.midpoint(high).min(first.saturating_add(steps as usize)),
+        let next = match high {
+            _ if high == self.count => self.leap(low, time, left),
+            _ if high == self.end => self.step_down(low, time),
+            _ => low.midpoint(high),
         };
         Some(next.clamp(low + 1, high - 1))
+    }
+
+    /// A place after the last that has been tried. Models are taken to grow evenly from the first.
+    fn leap(&self, low: usize, time: f64, left: f64) -> usize {
+        let gallop = GALLOP * (low + 1);
+        let Some((&first, base)) = self.tried.range(..low).next() else {
+            return gallop;
+        };
+        let growth = (self.tried[&low].compile - base.compile).max(0.0) / (low - first) as f64;
+        let within = |seconds: f64| {
+            let steps = (seconds / WHOLE_PER_COMPILE - base.compile).max(0.0) / growth;
+            first.saturating_add(steps as usize)
+        };
+        if gallop <= within(CHEAP * time) || self.tried.len() < TELLING_TRIES {
+            return gallop.min(within(left));
+        }
+        let bold = within(BOLD_SHARE * left).max(low + low / LEAST_LEAP_PARTS);
+        bold.min(low.midpoint(self.count)).min(within(left))
+    }
+
+    /// A place between one that was tried in vain and the best so far.
+    fn step_down(&self, low: usize, time: f64) -> usize {
+        let middle = low.midpoint(self.end);
+        if WHOLE_PER_COMPILE * self.foreseen_compile(middle) < CHEAP * time {
+            return middle;
+        }
+        let successes = self.tried.range(self.end + 1..).count();
+        let parts = CAUTIOUS_PARTS.saturating_sub(successes).max(1);
+        middle.max(self.end - self.end.div_ceil(parts))
     }
 
     /// The place whose next try is cheapest for its distance, so that none waits for ever.
@@ -146,12 +180,19 @@ impl Schedule {
         self.limit(|_| SURPRISE * self.foreseen_compile(place) + COMPILE_SHARE * left.as_secs_f64())
     }
 
-    pub fn time_to_search(&self, place: usize, compile: Duration) -> Option<Duration> {
+    pub fn time_to_search(
+        &self,
+        place: usize,
+        compile: Duration,
+        left: Duration,
+    ) -> Option<Duration> {
+        let compile = compile.as_secs_f64();
+        let first = (FIRST_SHARE * self.time?).max(SEARCH_PER_COMPILE * compile);
         let last = self.tried.get(&place).and_then(|own| own.search);
-        self.limit(|time| {
-            let first = (FIRST_SHARE * time).max(SEARCH_PER_COMPILE * compile.as_secs_f64());
-            first.max(GROWTH * last.unwrap_or(0.0))
-        })
+        let wanted = self.limit(|_| GROWTH * last.unwrap_or(0.0));
+        let safe = left.as_secs_f64() - OVERRUN_PER_COMPILE * compile;
+        let seconds = wanted.map_or(safe, |wanted| safe.min(wanted.as_secs_f64()));
+        Duration::try_from_secs_f64(seconds.max(first)).ok()
     }
 
     /// Notes how long a try took.
@@ -186,18 +227,25 @@ mod tests {
         count: usize,
         truth: impl Fn(usize) -> Option<(bool, Duration)>,
     ) -> (usize, Schedule) {
+        simulate_compiling(count, |_| MILLISECOND, truth)
+    }
+
+    fn simulate_compiling(
+        count: usize,
+        compile: impl Fn(usize) -> Duration,
+        truth: impl Fn(usize) -> Option<(bool, Duration)>,
+    ) -> (usize, Schedule) {
         let mut left = Duration::from_secs(10);
         let mut schedule = Schedule::new(count, Some(left));
         while let Some(place) = schedule.next(left).filter(|_| !left.is_zero()) {
             assert!(schedule.undecided().any(|own| own == place));
-            let allowed = schedule
-                .time_to_search(place, MILLISECOND)
-                .unwrap_or(left)
-                .min(left);
+            left = left.saturating_sub(compile(place));
+            let allowed = schedule.time_to_search(place, compile(place), left);
+            let allowed = allowed.unwrap_or(left).min(left);
             let verdict = truth(place).filter(|&(_, time)| time <= allowed);
             let spent = verdict.map_or(allowed, |(_, time)| time);
-            left = left.saturating_sub(MILLISECOND + spent);
-            schedule.note(place, MILLISECOND, Some(spent));
+            left -= spent;
+            schedule.note(place, compile(place), Some(spent));
             match verdict {
                 Some((true, _)) => schedule.end_at(place),
                 Some((false, _)) => schedule.refute(place),
@@ -205,6 +253,18 @@ mod tests {
             }
         }
         (schedule.end, schedule)
+    }
+
+    #[test]
+    fn a_few_dear_tries_come_near_the_least_value() {
+        for per_place in [2, 5, 10, 15] {
+            for least in [50, 65, 80, 95] {
+                let compile = |place| MILLISECOND * per_place * (place as u32 + 1);
+                let truth = |place| (place >= least).then(|| (true, compile(place)));
+                let (best, _) = simulate_compiling(200, compile, truth);
+                assert!(2 * best <= 3 * least, "{best} for {least} at {per_place}");
+            }
+        }
     }
 
     #[test]
