@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::compile::program::{Mark, Program};
-use crate::eval::{Evaluated, Machine};
+use crate::eval::{Evaluated, Machine, Node};
 use crate::matrix::OptionId;
 use crate::model::atoms::{Atom, Atoms};
 use crate::model::picture::{Axis, Drawn, FIRST_OWN_REGION, NO_REGION, Picture, Stroke};
@@ -115,14 +115,14 @@ impl Marks {
     }
 
     fn add_binding(&mut self, machine: &mut Machine, mark: &Mark) -> Evaluated<()> {
-        let value = self.atoms.add(&machine.eval_known(&mark.value, "a mark")?);
+        let value = self.atom(machine, &mark.value)?;
         let position = machine.eval_known(&mark.position, "a mark")?;
         let span = mark.position.span;
         let region = mark
             .region
             .as_ref()
-            .map(|region| machine.eval_known(region, "a mark"));
-        let region = region.transpose()?.map(|region| self.atoms.add(&region));
+            .map(|region| self.atom(machine, region));
+        let region = region.transpose()?;
         let most = machine.limits.entries / 4;
         if self.strokes.len() >= most {
             return Err(super::too_many("marks", most, &mark.clauses, span));
@@ -151,7 +151,34 @@ impl Marks {
         Ok(())
     }
 
+    #[inline(always)]
+    fn atom(&mut self, machine: &mut Machine, node: &Node) -> Evaluated<Atom> {
+        machine.with_value(node, |machine, value| match value.holds_open() {
+            true => Err(machine.must_be_known(value, "a mark", node.span)),
+            false => Ok(self.atoms.add(value)),
+        })?
+    }
+
+    /// Most marks lie within the numbered rows and columns that earlier ones have reached.
+    #[inline(always)]
     fn add(&mut self, stroke: Stroke, position: &Value, span: Span) -> Evaluated<()> {
+        if let (Value::Point(point), Some((axes, _))) = (position, &self.axes)
+            && let &[row, column] = point.coordinates()
+            && let [Extent::Numbers(top, bottom), Extent::Numbers(left, right)] = axes[..]
+            && (top..=bottom).contains(&row)
+            && (left..=right).contains(&column)
+        {
+            let coordinates = [0, row, column];
+            self.strokes.push(Stroke {
+                coordinates,
+                ..stroke
+            });
+            return Ok(());
+        }
+        self.add_anywhere(stroke, position, span)
+    }
+
+    fn add_anywhere(&mut self, stroke: Stroke, position: &Value, span: Span) -> Evaluated<()> {
         let refuse = |message: &str| {
             Diagnostic::error("bad-position", message)
                 .label(span, format!("this gives {}", position.brief()))

@@ -144,7 +144,7 @@ impl Machine {
             Err(_) => None,
         };
         if template.is_none() {
-            self.trace.clear();
+            self.forget_error();
             self.plain_loops.insert(span);
         }
         Ok(template)
