@@ -28,6 +28,10 @@ use crate::matrix::{Goal, Problem};
 
 /// A group no larger has few enough conjugacy classes that no race is needed.
 const SMALL_GROUP: usize = 400;
+/// In a race, Burnside's work for each unit of the search's grows with the classes that have been seen.
+const CLASSES_FOR_EQUAL_SHARE: f64 = 40.0;
+const LEAST_SHARE: f64 = 0.5;
+const GREATEST_SHARE: f64 = 8.0;
 
 /// All the symmetries of a problem that has no connections.
 pub struct Symmetries {
@@ -196,7 +200,9 @@ impl Symmetries {
             Orderly::new(self, problem, settings).run(&mut |cover, work| {
                 classes += u64::from(cover.is_some());
                 if suits_burnside {
-                    counted = burnside.advance(work);
+                    let share = (classes as f64 / CLASSES_FOR_EQUAL_SHARE)
+                        .clamp(LEAST_SHARE, GREATEST_SHARE);
+                    counted = burnside.advance((share * work as f64) as Work);
                 }
                 match counted {
                     Ok(None) => ControlFlow::Continue(()),

@@ -41,7 +41,11 @@ pub fn symmetric_problem(seed: u64, goal: Goal) -> Problem {
             _ => {}
         }
     }
-    let twins = if seed % 5 == 0 { rng.usize(1..6) } else { 0 };
+    let twins = if seed.is_multiple_of(5) {
+        rng.usize(1..6)
+    } else {
+        0
+    };
     let twins = twins.min(rows.len()).min(MOST_OPTIONS - rows.len());
     rows.extend_from_within(..twins);
     rng.shuffle(&mut rows);
