@@ -136,7 +136,7 @@ fn pieces_that_touch_never_share_a_colour() {
             let touching = [
                 (column + 1 < SIDE, 1),
                 (
-                    has_below && (lattice != "tri" || (row + column) % 2 == 0),
+                    has_below && (lattice != "tri" || (row + column).is_multiple_of(2)),
                     SIDE,
                 ),
                 (has_below && lattice == "hex" && column > 0, SIDE - 1),

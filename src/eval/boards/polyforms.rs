@@ -22,6 +22,7 @@ pub fn polyforms(
     spend: &mut dyn FnMut(usize) -> Evaluated<()>,
 ) -> Evaluated {
     let mut shapes = BTreeSet::from([vec![[0; 3]]]);
+    let mut spent = 0;
     for reached in 2..=size {
         let mut grown = BTreeSet::new();
         let mut steps = 0;
@@ -46,12 +47,13 @@ pub fn polyforms(
                 let error = Limits::exceeded("this list of shapes", limits.list_len, "positions");
                 return Err(so_far(error));
             }
-            if steps.saturating_mul(factor) as u64 > limits.steps {
+            if steps.saturating_mul(factor).saturating_add(spent) as u64 > limits.steps {
                 let error =
                     Limits::exceeded("listing these shapes", limits.steps as usize, "steps");
                 return Err(so_far(error));
             }
         }
+        spent += steps;
         shapes = grown;
     }
     let written = |mut shape: Vec<Position>| {
