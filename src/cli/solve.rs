@@ -4,7 +4,9 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
-use coverc::{Error, Format, Outcome, Printer, Settings, Solution, Spec, Status, Stop, Wanted};
+use coverc::{
+    Batch, Error, Format, Outcome, Printer, Settings, Solution, Spec, Status, Stop, Wanted,
+};
 use indicatif::HumanCount;
 
 use super::args::{QueryArgs, ShardArgs};
@@ -97,8 +99,7 @@ pub fn solve(args: &SolveArgs) -> Result<Exit, Error> {
     match (args.part.shard, &args.proof) {
         (Some(part), _) => shards::solve(run, &spec, query, part, limit),
         (None, Some(path)) => answer_with_proof(run, &spec, query, wanted, path),
-        (None, None) if args.distinct => answer_distinct(run, &spec, query, wanted),
-        (None, None) => answer(run, &spec, query, wanted),
+        (None, None) => answer(run, &spec, query, wanted, args.distinct),
     }
 }
 
@@ -109,57 +110,40 @@ pub fn sample(args: &SampleArgs) -> Result<Exit, Error> {
         &args.query.spec()?,
         &args.query,
         Wanted::Random(args.limit),
+        false,
     )
 }
 
-fn answer(mut run: Run, spec: &Spec, args: &QueryArgs, wanted: Wanted) -> Result<Exit, Error> {
-    let format = args.output.format();
-    if !args.each.is_empty() {
-        return batch::run(
-            run,
-            spec,
-            args,
-            &move |batch, settings, printer, complain| {
-                batch.solve(wanted, settings, printer, complain)
-            },
-        );
-    }
-    let compiled = run.compile(spec);
-    let settings = run.settings(&args.search);
-    print(
-        run,
-        format,
-        wanted.is_several(),
-        &settings,
-        |visit| match compiled {
-            Ok(model) => model.search(wanted, &settings, visit),
-            Err(error) => error.stop().map(Outcome::from).ok_or(error),
-        },
-    )
-}
-
-fn answer_distinct(
+fn answer(
     mut run: Run,
     spec: &Spec,
     args: &QueryArgs,
     wanted: Wanted,
+    is_distinct: bool,
 ) -> Result<Exit, Error> {
     if !args.each.is_empty() {
+        let solve = if is_distinct {
+            Batch::solve_distinct
+        } else {
+            Batch::solve
+        };
         return batch::run(
             run,
             spec,
             args,
             &move |batch, settings, printer, complain| {
-                batch.solve_distinct(wanted, settings, printer, complain)
+                solve(batch, wanted, settings, printer, complain)
             },
         );
     }
     let compiled = run.compile(spec);
     let settings = run.settings(&args.search);
-    let found = compiled.and_then(|model| distinct(model, &settings));
-    let search = |visit: &mut Visit| match found {
-        Ok(distinct) => distinct.search(wanted, &settings, visit),
-        Err(error) => error.stop().map(Outcome::from).ok_or(error),
+    let stopped = |error: Error| error.stop().map(Outcome::from).ok_or(error);
+    let search = |visit: &mut Visit| match compiled {
+        Ok(model) if is_distinct => distinct(model, &settings)
+            .map_or_else(stopped, |it| it.search(wanted, &settings, visit)),
+        Ok(model) => model.search(wanted, &settings, visit),
+        Err(error) => stopped(error),
     };
     print(
         run,
