@@ -21,7 +21,7 @@ const NODES_BETWEEN_REPORTS: u64 = 1 << 10;
 #[derive(Default)]
 pub struct Batch {
     matrix: Option<Arc<Matrix>>,
-    engine: Option<Box<dyn lanes::Lanes>>,
+    engine: Option<lanes::Series>,
     slice: Slice,
     nodes: u64,
     /// A bit for each option, all clear between covers.
@@ -78,7 +78,7 @@ impl Batch {
             .as_ref()
             .is_some_and(|known| Arc::ptr_eq(known, matrix))
         {
-            self.engine = lanes::suits(matrix).then(|| lanes::build(matrix, settings.cpu));
+            self.engine = lanes::suits(matrix).then(|| lanes::Series::new(matrix, settings.cpu));
             self.matrix = Some(matrix.clone());
         }
         let Some(engine) = &mut self.engine else {

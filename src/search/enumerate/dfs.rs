@@ -218,7 +218,7 @@ impl<'a> Dfs<'a> {
         let before = slice.work;
         let path = if tuning.lanes && lanes::suits(&rest.inner) {
             slice.engine = Some("lanes");
-            lanes::build(&rest.inner, cpu).search(&handover, slice)
+            lanes::search(&rest.inner, cpu, &handover, slice)
         } else if tuning.bits && bits::suits(&rest.inner) {
             slice.engine = Some("bits");
             bits::search(&rest.inner, cpu, &handover, slice)

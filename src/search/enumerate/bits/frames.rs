@@ -9,6 +9,8 @@ use crate::search::enumerate::cpu::pack_bits;
 /// The most words that one cache of bitsets holds.
 const CACHE_WORDS: usize = 1 << 19;
 const VACANT: u32 = u32::MAX;
+/// So many words are sooner read than skipped.
+const LONGEST_GAP: usize = 12;
 
 /// Bitsets of one width, each made on first use and kept until another needs its slot.
 #[derive(Default)]
@@ -75,6 +77,17 @@ impl Frame {
     }
 }
 
+/// A stretch of a bitset: the index of its first word, and the words.
+type Run = (usize, Box<[u64]>);
+
+/// The stretches of a bitset that are not full.
+fn runs(bits: &[u64]) -> Vec<Run> {
+    let partial = Vec::from_iter((0..bits.len()).filter(|&at| bits[at] != u64::MAX));
+    let stretches = partial.chunk_by(|one, next| next - one <= LONGEST_GAP);
+    let run = |at: &[usize]| (at[0], bits[at[0]..=at[at.len() - 1]].into());
+    stretches.map(run).collect()
+}
+
 pub struct Frames<'a> {
     pub stack: Vec<Frame>,
     matrix: &'a Matrix,
@@ -82,7 +95,7 @@ pub struct Frames<'a> {
     primary_items: usize,
     level: Level,
     /// For a use of an item with many options, those that do not clash with it there.
-    spared: FxHashMap<Entry, Vec<u64>>,
+    spared: FxHashMap<Entry, Vec<Run>>,
 }
 
 impl<'a> Frames<'a> {
@@ -217,12 +230,13 @@ impl<'a> Frames<'a> {
         let spared = self.spared.entry(entry).or_insert_with(|| {
             let mut bits = vec![u64::MAX; friends.len()];
             strike(&mut bits);
-            bits
+            runs(&bits)
         });
-        friends
-            .iter_mut()
-            .zip(spared)
-            .for_each(|(word, spared)| *word &= *spared);
+        for (start, run) in spared {
+            for (word, spared) in friends[*start..].iter_mut().zip(run) {
+                *word &= *spared;
+            }
+        }
     }
 
     /// A primary item's options: the index of the first word that holds any, and the words from there.
