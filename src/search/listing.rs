@@ -1,4 +1,4 @@
-//! Lists covers by a race: the ordered tree search, restarts, the learning engine and local search.
+//! Lists covers by a race: the tree search, restarts, a fixed order, learning and local search.
 //!
 //! The order depends only on the matrix, the limit and the seed. The race's clock is the tree's
 //! guesses in the order of the tree, which no thread count or CPU changes. The rivals take turns
@@ -15,6 +15,7 @@ use super::enumerate::{
 };
 use super::folding::{Effort, Folding};
 use super::local::Rival;
+use super::ordered;
 use super::race::{Event, Learner, Standing};
 use super::refute::Refuter;
 use super::solutions::{Cover, Visitor};
@@ -67,6 +68,7 @@ struct Race<'a, 'v> {
     restarts: Option<Restarts<'a>>,
     restarts_allowance: f64,
     folding: Folding,
+    ordered: ordered::Rival<'a>,
     /// The guesses of the slices that have been taken in, and the next mark among them.
     guesses: u64,
     mark: u64,
@@ -103,6 +105,7 @@ pub fn list(
         restarts: None,
         restarts_allowance: 0.0,
         folding: Folding::new(matrix, settings),
+        ordered: ordered::Rival::new(matrix, settings),
         guesses: 0,
         mark: u64::MAX,
         tree: Standing::default(),
@@ -252,6 +255,7 @@ impl Race<'_, '_> {
         self.mark += stride as u64;
         self.tree.work += step;
         self.tree.work_left = self.forecast.work() - self.tree.work;
+        self.ordered_turn(step)?;
         self.local_turn(step)?;
         self.learner_turn()?;
         self.restarts_turn(step)?;
@@ -285,6 +289,15 @@ impl Race<'_, '_> {
         self.guesses = 0;
         self.mark = 1;
         Exit::Restarted(tasks)
+    }
+
+    fn ordered_turn(&mut self, step: f64) -> Result<(), Exit> {
+        if self.has_cover {
+            return Ok(());
+        }
+        let outcome = self.ordered.take_turn(self.tree, step);
+        self.tree.work_left = self.tree.work_left.min(self.ordered.work_left());
+        self.follow(outcome, "ordered")
     }
 
     fn local_turn(&mut self, step: f64) -> Result<(), Exit> {
@@ -324,16 +337,23 @@ impl Race<'_, '_> {
         let restarts = self
             .restarts
             .get_or_insert_with(|| Restarts::new(self.tables, settings.seed));
-        match restarts.search(self.restarts_allowance as Work, &settings.control) {
-            Outcome::Open => Ok(settings.control.check()?),
-            Outcome::Exhausted => Err(Exit::Done),
+        let outcome = restarts.search(self.restarts_allowance as Work, &settings.control);
+        self.follow(outcome, "restarts")
+    }
+
+    /// Acts on what a search for a first cover has found.
+    fn follow(&mut self, outcome: Outcome, engine: &'static str) -> Result<(), Exit> {
+        let exit = match outcome {
+            Outcome::Open => return Ok(self.settings.control.check()?),
+            Outcome::Exhausted => Exit::Done,
             Outcome::Found(tasks) => {
-                settings.control.progress().engine = "restarts";
                 self.has_cover = true;
                 self.folding.give_up();
-                Err(self.restart(tasks))
+                self.restart(tasks)
             }
-        }
+        };
+        self.settings.control.progress().engine = engine;
+        Err(exit)
     }
 
     /// Visits a cover unless that has been done.

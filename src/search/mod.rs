@@ -21,6 +21,8 @@ mod linear;
 mod listing;
 mod local;
 mod optimise;
+mod ordered;
+mod orders;
 mod parallel;
 mod presolve;
 mod product;

@@ -42,6 +42,8 @@ pub struct Tuning {
     pub presolve: bool,
     pub components: bool,
     pub frontier: bool,
+    /// Search in a fixed order of the items.
+    pub ordered: bool,
     pub symmetry: bool,
     pub restarts: bool,
     pub learning: bool,
@@ -92,6 +94,7 @@ impl Tuning {
             burnside: is_on(),
             least_images: is_on(),
             merged_pieces: is_on(),
+            ordered: is_on(),
         }
     }
 }

@@ -1,10 +1,12 @@
 //! Counts the covers of a presolved matrix.
 //!
-//! The tree search always gets there, and its state can be saved. Between its rounds, strategies
-//! that may end the count sooner get a share of the work that it seems to have left. Each gives
-//! the exact count or nothing, so it does not matter which one wins.
+//! Each round goes to the tree search or to the search in a fixed order, whichever looks like ending
+//! first. Either gets there, and its state can be saved. Between rounds, strategies that may end the
+//! count sooner get a share of the work that seems to be left. Each gives the exact count or
+//! nothing, so it does not matter which one wins.
 
 mod frontier;
+mod outlook;
 mod plans;
 
 use std::ops::ControlFlow;
@@ -13,11 +15,11 @@ pub use frontier::Sampler;
 use frontier::{Rival, Sweep, Swept};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
+use outlook::Outlook;
 
 use super::Settings;
-use super::enumerate::{
-    Dfs, Pool, Round, Slice, Tables, Task, guesses_by_depth, rounds, work_per_guess,
-};
+use super::enumerate::{Dfs, Pool, Round, Slice, Tables, Task, rounds};
+use super::ordered::Ordered;
 use super::race::{Event, Learner, Standing};
 use super::refute::Refuter;
 use crate::control::{Stop, Work};
@@ -28,15 +30,20 @@ use crate::matrix::{Item, Matrix};
 const DONE_BEFORE_SYMMETRY: f64 = 400.0;
 const LEFT_BEFORE_SYMMETRY: f64 = 8000.0;
 const LEAST_FOR_SYMMETRY: f64 = 2500.0;
+/// Less is enough where a fixed order, whose size is known well, has that much too.
+const SURELY_LEFT_BEFORE_SYMMETRY: f64 = 1500.0;
 /// It may also take this share of the work that is left, up to a limit.
 const SHARE_FOR_SYMMETRY: f64 = 0.1;
 const MOST_FOR_SYMMETRY: f64 = 4e8;
 /// For each entry: the work that the search must have left for a sweep to be worth setting up.
 const LEFT_BEFORE_SWEEP: f64 = 2000.0;
-/// A search is overdue at so many times its first estimate, and is then taken to have so many
-/// times its work left.
-const OVERDUE: f64 = 2.0;
-const LEFT_WHEN_OVERDUE: f64 = 4.0;
+/// A tree of more work waits for a sweep that stakes as if it were of just this much, before any
+/// is spent on symmetry or on orders.
+const LONG_SEARCH: f64 = 1e10;
+/// Estimates grow as a search goes on, so one in a fixed order ends only at so many times the tree's.
+const MARGIN_TO_RETURN: f64 = 3.0;
+/// The end of a search in a fixed order is foreseen well, so the learner races only this part of it.
+const LEARNERS_PART: f64 = 0.1;
 
 /// The learner keeps a clause for each cover that it has found.
 const MOST_LEARNT_COVERS: u64 = 1 << 21;
@@ -57,19 +64,15 @@ struct Counter<'a> {
     dfs: Dfs<'a>,
     pool: Pool,
     count: BigUint,
-    /// What the search is estimated to have left.
-    work_left: f64,
+    outlook: Outlook,
     refuter: Refuter<'a>,
+    ordered: Ordered<'a>,
     may_fold: bool,
     may_sweep: bool,
     sweep: Option<Sweep>,
     learner: Option<Learner<'a>>,
     /// The search's work before it started again.
     earlier_work: Work,
-    /// How many choices the first round left open.
-    depth: Option<usize>,
-    /// The work that the whole search then looked like taking.
-    first_estimate: Option<f64>,
 }
 
 pub fn whole(matrix: &Matrix, settings: &Settings) -> Result<BigUint, Stop> {
@@ -100,22 +103,24 @@ pub fn resume(
         settings,
         paused: &mut |state| paused(state),
         dfs: Dfs::new(&tables, settings),
+        ordered: Ordered::new(matrix, start.count.clone(), start.pending.clone(), settings),
         pool: Pool::new(start.pending, None),
         count: start.count,
-        work_left: f64::INFINITY,
+        outlook: Outlook::ENDLESS,
         refuter: Refuter::new(matrix),
         may_fold: is_whole && is_fresh && settings.tuning.symmetry,
         may_sweep: is_whole && settings.tuning.frontier,
         sweep: None,
         learner: Learner::new(matrix, settings).filter(|_| is_whole),
         earlier_work: 0,
-        depth: None,
-        first_estimate: None,
     };
     let mut strategies = [
         Counter::search,
         Counter::refute,
+        Counter::sweep_briefly,
+        Counter::try_orders,
         Counter::fold_symmetry,
+        Counter::try_orders,
         Counter::sweep,
         Counter::learn,
     ];
@@ -154,13 +159,69 @@ type Turn = Result<Option<BigUint>, Stop>;
 
 impl Counter<'_> {
     fn pause(&mut self) {
-        (self.paused)(&|| Partial {
-            count: self.count.clone(),
-            pending: self.pool.tasks().cloned().collect(),
+        let is_ordered = self.is_ordered_ahead();
+        (self.paused)(&|| match is_ordered {
+            true => Partial {
+                count: self.ordered.count(),
+                pending: self.ordered.tasks(),
+            },
+            false => Partial {
+                count: self.count.clone(),
+                pending: self.pool.tasks().cloned().collect(),
+            },
         });
     }
 
+    fn is_ordered_ahead(&self) -> bool {
+        let margin = match self.ordered.work() {
+            0 => 1.0,
+            _ => MARGIN_TO_RETURN,
+        };
+        self.ordered.work_left() < margin * self.outlook.generous()
+    }
+
+    /// How the search that looks like ending first stands, with the work of both.
+    fn standing(&self) -> Standing {
+        let (work_left, covers) = match self.is_ordered_ahead() {
+            true => (self.ordered.work_left(), self.ordered.count().to_f64()),
+            false => (self.outlook.likely(), self.count.to_f64()),
+        };
+        Standing {
+            work: (self.pool.work + self.ordered.work()) as f64,
+            work_left,
+            covers: covers.unwrap_or(f64::MAX),
+        }
+    }
+
     fn search(&mut self, length: Work) -> Turn {
+        match self.is_ordered_ahead() {
+            true => self.search_in_order(length),
+            false => self.search_tree(length),
+        }
+    }
+
+    fn search_in_order(&mut self, length: Work) -> Turn {
+        self.settings.control.progress().engine = "ordered";
+        let round = self.ordered.round(length);
+        if self.ordered.is_finished() {
+            return Ok(Some(self.ordered.count()));
+        }
+        self.pause();
+        let standing = self.standing();
+        let mut progress = self.settings.control.progress();
+        progress.solutions = standing.covers;
+        progress.fraction = Some(standing.work / (standing.work + standing.work_left).max(1.0));
+        round.map(|()| None)
+    }
+
+    fn try_orders(&mut self, _: Work) -> Turn {
+        let tree_work = self.earlier_work + self.pool.work;
+        let tree_left = self.outlook.generous();
+        self.ordered.try_orders(tree_work as f64, tree_left);
+        Ok(None)
+    }
+
+    fn search_tree(&mut self, length: Work) -> Turn {
         let mut add = |slice: &Slice| {
             self.count += u128::from(slice.count) * u128::from(slice.times);
             self.settings.control.progress().solutions = self.count.to_f64().unwrap_or(f64::MAX);
@@ -179,46 +240,51 @@ impl Counter<'_> {
         }
         self.pause();
         round?;
-        self.depth.get_or_insert_with(|| self.pool.tasks().count());
         let guesses = self.pool.guesses_left(&mut self.dfs, self.settings, length);
         if !self.settings.tuning.eager {
-            self.work_left = guesses * work_per_guess(self.pool.work, self.pool.guesses);
+            self.outlook.update(&self.pool, guesses);
         }
-        self.first_estimate
-            .get_or_insert(self.pool.work as f64 + self.work_left);
         Ok(None)
     }
 
     fn refute(&mut self, _: Work) -> Turn {
-        let work = self.pool.work + self.sweep.as_ref().map_or(0, Sweep::work);
+        let standing = self.standing();
+        let work = standing.work as Work + self.sweep.as_ref().map_or(0, Sweep::work);
         let is_refuted =
-            self.count == BigUint::ZERO && self.refuter.refutes(work, &self.settings.control);
+            standing.covers == 0.0 && self.refuter.refutes(work, &self.settings.control);
         Ok(is_refuted.then_some(BigUint::ZERO))
     }
 
     /// Starts the search again with one branch of each orbit, once that looks like paying.
     fn fold_symmetry(&mut self, _: Work) -> Turn {
         let entries = self.matrix.entry_count() as f64;
-        let is_due = self.pool.work as f64 > DONE_BEFORE_SYMMETRY * entries
-            || self.work_left > LEFT_BEFORE_SYMMETRY * entries;
+        let Standing {
+            work, work_left, ..
+        } = self.standing();
+        let surely_left = self.ordered.work_left().min(self.outlook.generous());
+        let is_due = work > DONE_BEFORE_SYMMETRY * entries && !self.is_ordered_ahead()
+            || work_left > LEFT_BEFORE_SYMMETRY * entries
+            || self.ordered.work_left().is_finite()
+                && surely_left > SURELY_LEFT_BEFORE_SYMMETRY * entries;
         if !is_due || !std::mem::take(&mut self.may_fold) {
             return Ok(None);
         }
-        let share = (SHARE_FOR_SYMMETRY * self.work_left).min(MOST_FOR_SYMMETRY);
+        let share = (SHARE_FOR_SYMMETRY * work_left).min(MOST_FOR_SYMMETRY);
         let allowance = share.max((LEAST_FOR_SYMMETRY * entries).min(2.5 * MOST_FOR_SYMMETRY));
         let plan = plans::best(
             self.matrix,
             allowance as Work,
-            self.work_left,
+            work_left,
             &mut self.dfs,
             self.settings,
         );
         if let Some((tasks, guesses)) = plan {
             if !self.settings.tuning.eager {
-                self.work_left = guesses * work_per_guess(self.pool.work, self.pool.guesses);
+                self.outlook.restart(guesses);
             }
             self.count = BigUint::ZERO;
             self.earlier_work = self.pool.work;
+            self.ordered.offer(tasks.clone());
             self.pool = Pool::new(tasks, None);
         }
         Ok(None)
@@ -226,17 +292,20 @@ impl Counter<'_> {
 
     /// Counts the covers one by one, which wins where they are few and hard to find.
     fn learn(&mut self, _: Work) -> Turn {
+        let mut standing = self.standing();
+        if self.is_ordered_ahead() {
+            standing.work = self.pool.work as f64 + LEARNERS_PART * standing.work;
+        } else {
+            standing.work_left = self.outlook.if_deep();
+        }
         let Some(learner) = &mut self.learner else {
             return Ok(None);
         };
         let threads = self.settings.threads as f64;
-        let depth = self.depth.unwrap_or(0);
-        let by_depth = guesses_by_depth(depth) * work_per_guess(self.pool.work, self.pool.guesses);
-        let work_left = self.work_left.max(by_depth);
         learner.keep_pace(Standing {
-            work: (self.earlier_work + self.pool.work) as f64 / threads,
-            work_left: work_left / threads,
-            covers: self.count.to_f64().unwrap_or(f64::MAX),
+            work: (self.earlier_work as f64 + standing.work) / threads,
+            work_left: standing.work_left / threads,
+            ..standing
         });
         learner.allow_work_done();
         // The next search reports a stop, once it has saved the state.
@@ -251,18 +320,23 @@ impl Counter<'_> {
         Ok(None)
     }
 
-    /// Sweeps for as long as that looks like ending before the search.
+    fn sweep_briefly(&mut self, length: Work) -> Turn {
+        let standing = self.standing();
+        if self.sweep.is_some() || standing.work_left < LONG_SEARCH {
+            return Ok(None);
+        }
+        self.sweep_against(standing.work, LONG_SEARCH, length)
+    }
+
     fn sweep(&mut self, length: Work) -> Turn {
+        let standing = self.standing();
+        let left = (standing.work_left / self.settings.threads as f64).max(standing.work);
+        self.sweep_against(standing.work, left, length)
+    }
+
+    /// Sweeps for as long as that looks like ending before a search that has done and has left so much.
+    fn sweep_against(&mut self, done: f64, left: f64, length: Work) -> Turn {
         let settings = self.settings;
-        let done = self.pool.work as f64;
-        // A tree that has outlasted its first estimate will probably outlast the latest one too.
-        let is_overdue = done > OVERDUE * self.first_estimate.unwrap_or(done);
-        let least_left = if is_overdue {
-            LEFT_WHEN_OVERDUE * done
-        } else {
-            done
-        };
-        let left = (self.work_left / settings.threads as f64).max(least_left);
         while self.may_sweep && left > LEFT_BEFORE_SWEEP * self.matrix.entry_count() as f64 {
             let start = || Sweep::new(self.matrix, settings.cache_bytes);
             match self

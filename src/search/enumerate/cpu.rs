@@ -66,7 +66,7 @@ macro_rules! with_simd {
         fearless_simd::dispatch!(level, $simd => $body)
     }};
 }
-pub(super) use with_simd;
+pub(in crate::search) use with_simd;
 
 /// Writes the bits of `source` that `mask` selects to `packed`, end to end.
 pub fn pack_bits(level: Level, source: &[u64], mask: &[u64], packed: &mut [u64]) {

@@ -37,7 +37,8 @@ struct Fork {
     /// How many decisions led to the node, and how many come before the current child's own.
     settled: usize,
     depth: usize,
-
+    /// How many children come after the current one.
+    later: u32,
     /// `Dfs::searched` when the node was reached.
     searched: Work,
 }
@@ -91,12 +92,18 @@ impl<'a> Dfs<'a> {
         entered
     }
 
+    /// How many options of an item that can be met may be left, in turn, before one is taken.
+    fn later_children(&self, item: ItemId) -> u32 {
+        let slack = self.state.margin(item).saturating_sub(TIGHT);
+        slack.min(self.state.tables.columns.ids(item).len() as u64) as u32
+    }
+
     fn fork(&mut self, item: Option<ItemId>, settled: usize) {
         self.forks.push(Fork {
             item,
             settled,
             depth: self.state.depth(),
-
+            later: item.map_or(1, |item| self.later_children(item)),
             searched: self.searched,
         });
     }
@@ -110,10 +117,12 @@ impl<'a> Dfs<'a> {
     pub fn run(&mut self, task: &Task, slice: &mut Slice) -> Vec<Task> {
         slice.times = task.times;
         slice.place = task.place;
+        slice.share = task.share;
         let mut settled = task.settled;
         if !self.enter(task) {
             return Vec::new();
         }
+        let top = self.state.depth();
         let mut at_node = task.item.is_none();
         // Taking an option that was skipped is a guess, whether or not a cut came between.
         slice.guesses += u64::from(at_node && matches!(task.last, Some(Decision::Take(_))));
@@ -130,7 +139,7 @@ impl<'a> Dfs<'a> {
             at_node = true;
             match self.next_child(slice) {
                 Next::Child { settled: depth } => settled = depth,
-                Next::Suspended => return self.remainder(task),
+                Next::Suspended => return self.remainder(task, top, slice),
                 Next::Finished => return Vec::new(),
             }
         }
@@ -185,6 +194,7 @@ impl<'a> Dfs<'a> {
     fn take_next(&mut self, mut fork: Fork, item: ItemId) {
         let option = self.state.first_live(item);
         fork.depth = self.state.depth();
+        fork.later = self.later_children(item);
         self.state.take(option);
         self.forks.push(fork);
     }
@@ -258,23 +268,31 @@ impl<'a> Dfs<'a> {
         self.state.take(option);
     }
 
-    /// Each fork's unvisited children, and then the node just entered.
-    fn remainder(&mut self, task: &Task) -> Vec<Task> {
+    /// Each fork's unvisited children, and then the node just entered. The task began at depth `top`.
+    fn remainder(&mut self, task: &Task, top: usize, slice: &mut Slice) -> Vec<Task> {
         let path: Arc<[Decision]> = self.state.decisions().into();
         self.known = (path.clone(), path.len());
-        let siblings = self.forks.iter().map(|fork| Task {
-            item: fork.item,
-            ..task.part(
-                &path,
-                fork.depth,
-                Some(path[fork.depth].opposite()),
-                fork.settled,
-            )
-        });
+        let mut tasks = Vec::new();
+        let mut share = task.share;
+        slice.share = 0.0;
+        for fork in &self.forks {
+            let earlier = fork.depth.saturating_sub(fork.settled.max(top)) as f64;
+            let later = f64::from(fork.later);
+            let last = path[fork.depth].opposite();
+            share /= earlier + 1.0 + later;
+            slice.share += earlier * share;
+            tasks.push(Task {
+                item: fork.item,
+                share: later * share,
+                ..task.part(&path, fork.depth, Some(last), fork.settled)
+            });
+        }
         let settled = self.forks.last().map_or(task.settled, |fork| fork.settled);
-        siblings
-            .chain([task.part(&path, path.len(), None, settled)])
-            .collect()
+        tasks.push(Task {
+            share,
+            ..task.part(&path, path.len(), None, settled)
+        });
+        tasks
     }
 
     /// Enters a task and takes what is forced. `false` if that is a dead end.

@@ -4,7 +4,7 @@
 //! `bits` and `lanes`; `pool` shares it among threads.
 
 mod bits;
-mod cpu;
+pub(super) mod cpu;
 mod dfs;
 mod estimate;
 pub mod lanes;

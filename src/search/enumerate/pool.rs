@@ -49,6 +49,8 @@ pub struct Pool {
     is_pausing: bool,
     pub work: Work,
     pub guesses: u64,
+    /// The shares of the slices that are done.
+    share: f64,
 }
 
 /// Why a round ended.
@@ -175,6 +177,7 @@ impl Pool {
             .expect("a claimed slot stays");
         self.work += slice.work;
         self.guesses += slice.guesses;
+        self.share += slice.share;
         self.backlog += slice.covers.entry_count() + SLICE_WEIGHT;
         let after_rest = at + rest.len();
         self.slots
@@ -248,6 +251,13 @@ impl Pool {
             _ if self.slots.is_empty() => Round::Finished,
             _ => Round::Paused,
         })
+    }
+
+    /// The work that is left if each subtree is like its siblings that are done. Unlike random
+    /// paths, this sees all of those, but it is far too high where the first siblings are the largest.
+    pub fn work_left_by_share(&self) -> Option<f64> {
+        let left: f64 = self.tasks().map(|task| task.share).sum();
+        (self.share > 0.0).then(|| self.work as f64 * left / self.share)
     }
 
     /// Estimates the guesses still to make after a round of this length, and reports the progress.

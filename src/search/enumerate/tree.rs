@@ -70,6 +70,8 @@ pub struct Task {
     pub item: Option<ItemId>,
     /// How many subtrees this one stands for, by symmetry.
     pub times: u64,
+    /// Its part of the first task, if the children of a node are taken to be alike.
+    pub share: f64,
     /// Among the tasks of a plan, the one that this is a part of.
     pub place: usize,
 }
@@ -89,6 +91,7 @@ impl Task {
             settled: 0,
             item: None,
             times,
+            share: 1.0,
             place: 0,
         }
     }
@@ -139,6 +142,8 @@ pub struct Slice {
     /// As in the task that was searched.
     pub times: u64,
     pub place: usize,
+    /// How much of the task's share it has finished.
+    pub share: f64,
     /// The vector engine that took part, if one did.
     pub engine: Option<&'static str>,
 }
