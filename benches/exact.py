@@ -1,8 +1,8 @@
 """Exact cover beside Knuth's SSXCC, SSMCC and DLX6, and Sudoku batches beside tdoku.
 
 Peers come from PATH as `ssxcc`, `ssmcc`, `dlx6` and `tdoku`. The last reads puzzles on stdin and
-takes the most solutions to find as its argument. Every answer is checked. matrices.py writes
-the matrices.
+takes the most solutions to find as its argument. The partridge puzzle runs beside partridge.c,
+which `cc` builds. Every answer is checked. matrices.py writes the matrices.
 """
 
 import re
@@ -29,6 +29,8 @@ from harness import (
 LEVELS = {"avx512": "AVX-512", "avx2": "AVX2", "portable": "Portable"}
 SUDOKU = REPOSITORY / "specs/sudoku.cover"
 QUEENS = REPOSITORY / "specs/queens.cover"
+PARTRIDGE = REPOSITORY / "benches/specs/partridge.cover"
+BACKTRACKER = REPOSITORY / "benches/partridge.c"
 
 
 @cache
@@ -71,6 +73,24 @@ def matrices(coverc: str, data: Path, folder: str) -> None:
         row(cells)
     means = [cell for own in ratios.values() for cell in ["", f"{geometric_mean(own):.1f}x"]]
     row(["geometric mean of those searched", "", "", *means])
+
+
+def partridge(coverc: str) -> None:
+    heading("partridge", ["Command", "Backtracker", *level_columns(coverc, "Of its time")])
+    with tempfile.TemporaryDirectory() as folder:
+        program = Path(folder) / "partridge"
+        built = run([peer("cc"), "-O3", "-o", program, BACKTRACKER])
+        require(built.code == 0, built.stderr)
+        theirs = fastest([program, "7"], patience=10)
+    require(theirs.stdout == "0\n", "the backtracker")
+    for command, code in [("count", 0), ("solve", 1)]:
+        cells = [command, duration(theirs.seconds)]
+        for level in levels(coverc):
+            flags = ["-D", "n=7", "--threads", "1", "--cpu", level]
+            ours = fastest([coverc, command, PARTRIDGE, *flags], patience=10)
+            require(ours.code == code and (code == 1 or ours.stdout == "0\n"), command)
+            cells += [duration(ours.seconds), f"{ours.seconds / theirs.seconds:.2f}x"]
+        row(cells)
 
 
 def is_sudoku(answer: str, puzzle: str) -> bool:
@@ -124,11 +144,15 @@ def single_runs(coverc: str) -> None:
 def main() -> None:
     command_line = parser(__doc__)
     command_line.add_argument("data", type=Path, help="the folder that holds answers.tsv")
-    command_line.add_argument("--only", choices=["search", "count", "sudoku", "single"])
+    command_line.add_argument(
+        "--only", choices=["search", "count", "partridge", "sudoku", "single"]
+    )
     args = command_line.parse_args()
     for folder in ["search", "count"]:
         if args.only in (None, folder):
             matrices(args.coverc, args.data, folder)
+    if args.only in (None, "partridge"):
+        partridge(args.coverc)
     if args.only in (None, "sudoku"):
         sudoku(args.coverc, args.data)
     if args.only in (None, "single"):
