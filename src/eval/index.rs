@@ -32,21 +32,27 @@ impl Index {
         self.values.clear();
         self.is_plural = reference.has_wildcard;
         for (at, node) in reference.index.iter().enumerate() {
-            match machine.eval(node)? {
-                value @ (Value::Int(..) | Value::Text(_)) => self.values.push(value),
-                Value::Point(point) => self
-                    .values
-                    .extend(point.coordinates().iter().map(|&n| Value::int(n.into()))),
-                compound => {
-                    self.pending.clear();
-                    self.pending
-                        .push(machine.known(compound, "an index", node.span)?);
-                    for node in &reference.index[at + 1..] {
-                        self.pending.push(machine.eval_known(node, "an index")?);
+            let add = |_: &Machine, value: &Value| {
+                match value {
+                    &Value::Int(number, origin) => self.values.push(Value::Int(number, origin)),
+                    Value::Text(_) => self.values.push(value.clone()),
+                    Value::Point(point) => {
+                        let parts = point.coordinates().iter();
+                        self.values.extend(parts.map(|&n| Value::int(n.into())));
                     }
-                    self.pending.reverse();
-                    return self.splice(machine, reference.span, 0, &mut visit);
+                    compound => return Some(compound.clone()),
                 }
+                None
+            };
+            if let Some(compound) = machine.with_value(node, add)? {
+                self.pending.clear();
+                self.pending
+                    .push(machine.known(compound, "an index", node.span)?);
+                for node in &reference.index[at + 1..] {
+                    self.pending.push(machine.eval_known(node, "an index")?);
+                }
+                self.pending.reverse();
+                return self.splice(machine, reference.span, 0, &mut visit);
             }
         }
         machine.spend(1, reference.span)?;

@@ -33,10 +33,10 @@ pub fn quick(base: &Value, key: &Value) -> Option<Value> {
 /// A value with no origin of its own takes its key's, so that errors still reach the data.
 #[inline]
 fn entry(map: &Map, key: &Value) -> Option<Value> {
-    let value = map.get(key)?;
-    Some(match value.origin() {
-        Some(_) => value.clone(),
-        None => value.clone().at(key.origin()),
+    Some(match map.get(key)? {
+        &Value::Int(number, None) => Value::Int(number, key.origin()),
+        value if value.origin().is_some() => value.clone(),
+        value => value.clone().at(key.origin()),
     })
 }
 

@@ -249,6 +249,7 @@ impl Matrix {
     }
 
     /// An option with no primary item is chosen only if it is given.
+    #[inline]
     pub fn has_primary_item(&self, option: OptionId) -> bool {
         let mut items = self.items_of(option).iter();
         items.any(|&item| self.item(item).is_primary())

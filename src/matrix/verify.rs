@@ -1,6 +1,6 @@
 //! Checks a cover against the definition. Shares no code with the engines.
 
-use super::{Connection, Cost, Goal, Item, ItemId, Literal, OptionId, Problem};
+use super::{Connection, Cost, Goal, Item, ItemId, Literal, Matrix, OptionId, Problem};
 
 /// One way in which a set of options fails to be a solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,6 +113,34 @@ impl Verifier {
         let matrix = &*problem.matrix;
         self.totals.clear();
         self.totals.resize(matrix.item_count(), 0);
+        // With no weights or colours, each total is the number of uses.
+        let is_plain = matrix.rows().is_plain();
+        match is_plain {
+            true => self.count_uses(matrix, chosen),
+            false => self.add_entries(matrix, chosen),
+        }
+        let clashing = if is_plain { 2 } else { CLASHING };
+        for ((item, &kind), &total) in (0..).zip(matrix.items()).zip(&self.totals) {
+            let fault = match kind {
+                Item::Primary { min, .. } if total < min => Fault::TooLittle { item, total },
+                Item::Primary { max, .. } if total > max => Fault::TooMuch { item, total },
+                Item::Secondary if total >= clashing => Fault::Clash { item },
+                _ => continue,
+            };
+            self.faults.push(fault);
+        }
+    }
+
+    fn count_uses(&mut self, matrix: &Matrix, chosen: &[OptionId]) {
+        let totals = &mut self.totals[..];
+        for &option in chosen {
+            for &item in matrix.items_of(option) {
+                totals[item as usize] += 1;
+            }
+        }
+    }
+
+    fn add_entries(&mut self, matrix: &Matrix, chosen: &[OptionId]) {
         for &option in chosen {
             for entry in matrix.entries(option) {
                 let total = &mut self.totals[entry.item as usize];
@@ -123,15 +151,6 @@ impl Verifier {
                     (Item::Secondary, _) => CLASHING,
                 };
             }
-        }
-        for ((item, &kind), &total) in (0..).zip(matrix.items()).zip(&self.totals) {
-            let fault = match kind {
-                Item::Primary { min, .. } if total < min => Fault::TooLittle { item, total },
-                Item::Primary { max, .. } if total > max => Fault::TooMuch { item, total },
-                Item::Secondary if total == CLASHING => Fault::Clash { item },
-                _ => continue,
-            };
-            self.faults.push(fault);
         }
     }
 

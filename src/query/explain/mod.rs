@@ -36,6 +36,8 @@ pub const SHORT_BUDGET: Duration = Duration::from_millis(1500);
 const UNNOTICED: Duration = Duration::from_millis(300);
 /// A plain matrix mostly comes from a program, which waits for the verdict alone.
 const UNNOTICED_BY_A_PROGRAM: Duration = Duration::from_millis(40);
+/// Beyond those, it may take one part in so many of what the search took.
+const PARTS_OF_SEARCH: u32 = 8;
 /// Finding the component to blame may take so many budgets more. It is the most useful step, and
 /// is long only where several components are hard.
 const FOR_COMPONENTS: u32 = 3;
@@ -56,12 +58,12 @@ pub fn explain(model: &Model, settings: &Settings, budget: Duration) -> Diagnost
     with_fix(model, settings, budget, usize::MAX)
 }
 
-/// The same after a search that took `searched`: in half as long again, with a fix only if small.
+/// The same after a search that took `searched`: in a small part of that, with a fix only if small.
 pub fn explain_in_passing(model: &Model, settings: &Settings, searched: Duration) -> Diagnostic {
     let least = model
         .spec_names()
         .map_or(UNNOTICED_BY_A_PROGRAM, |_| UNNOTICED);
-    let budget = (searched / 2).clamp(least, SHORT_BUDGET);
+    let budget = (searched / PARTS_OF_SEARCH).clamp(least, SHORT_BUDGET);
     with_fix(model, settings, budget, SMALL_FIX)
 }
 
