@@ -63,4 +63,4 @@ mod value;
 
 pub use api::*;
 #[cfg(all(feature = "cli", not(test)))]
-pub use cli::run_command_line;
+pub use cli::{run_command_line, run_command_line_with};

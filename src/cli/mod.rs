@@ -32,6 +32,7 @@ mod terminal;
 mod units;
 mod watch;
 
+use std::ffi::OsString;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use clap::Parser;
@@ -44,7 +45,12 @@ use watch::Watch;
 
 /// Runs the `coverc` command on the process's arguments, and ends the process.
 pub fn run_command_line() -> ! {
-    let cli = Cli::parse();
+    run_command_line_with(std::env::args_os())
+}
+
+/// The same on these arguments, of which the first is the program's name.
+pub fn run_command_line_with(arguments: impl IntoIterator<Item = OsString>) -> ! {
+    let cli = Cli::parse_from(arguments);
     terminal::set_colour(cli.color);
     let result = match &cli.command {
         Command::Solve(args) => solve::solve(args),
