@@ -8,8 +8,8 @@ use serde::{Serialize, Serializer};
 
 use super::{Error, Format, Model, Number, Penalty, Printer, Value};
 use crate::matrix::{ItemId, OptionId};
-use crate::model;
 use crate::query::{Found, Outcome};
+use crate::{model, report};
 
 /// The chosen options of one cover, which has been verified.
 ///
@@ -60,6 +60,25 @@ impl Solution {
     /// Its options' costs and its penalties added up, whatever the goal.
     pub fn cost(&self) -> Number {
         Number(self.found.cost(&self.model.0))
+    }
+
+    /// What the spec draws for it, as SVG with no cost or penalties below. `None` if that is
+    /// nothing, where [`render`](Self::render) would list the options.
+    ///
+    /// ```
+    /// # use coverc::{Settings, Spec};
+    /// let picture = |text| {
+    ///     let answer = Spec::from_text(text).compile()?.solve(&Settings::new())?;
+    ///     answer.solution().unwrap().picture()
+    /// };
+    /// assert!(picture("item a\noption { a } draw 7 at (0, 0)")?.unwrap().contains(">7<"));
+    /// assert_eq!(picture("item a\noption { a }")?, None);
+    /// # Ok::<(), coverc::Error>(())
+    /// ```
+    pub fn picture(&self) -> Result<Option<String>, Error> {
+        let model = &self.model.0;
+        let picture = report::picture_alone(model, &self.found.options);
+        picture.map_err(|error| Error::at(error, &model.sources))
     }
 
     /// What `coverc solve` would write for it: a picture, a table or a list.

@@ -21,6 +21,7 @@ mod workbook;
 pub use blank::expect_pictures;
 pub use goals::{gap, scores, standing};
 pub use printer::{Case, Format, Layout, Page, Printer};
+pub use sheet::picture_alone;
 pub use sizes::sizes;
 pub use text::marked_picture;
 pub use words::{amount, bindings, statement, undecided};

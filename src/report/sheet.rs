@@ -1,10 +1,11 @@
 //! `--format svg`: a drawing for each solution, with its caption.
 
 use super::goals::{penalty_rows, standing};
-use super::picture::{Drawing, Painter};
+use super::picture::{Drawing, Painter, write_sheet};
 use super::printer::{Case, Layout, Page, Shown, Writer};
 use super::text::List;
 use super::words::{caption, title};
+use crate::matrix::OptionId;
 use crate::model::Model;
 use crate::source::{Diagnostic, grouped};
 
@@ -53,6 +54,17 @@ impl Writer for Sheet {
         page.drawings.push(drawing);
         check_room(page)
     }
+}
+
+/// The SVG of these options with no caption, or `None` if the spec draws nothing for them.
+pub fn picture_alone(model: &Model, options: &[OptionId]) -> Result<Option<String>, Diagnostic> {
+    let mut painter = Painter::default();
+    let canvas = painter.paint(model, options, &model.problem.given)?;
+    Ok(canvas.map(|canvas| {
+        let mut svg = String::new();
+        write_sheet(&[canvas.drawing()], &mut svg);
+        svg
+    }))
 }
 
 /// Adds an answer that is no solution: its parts, between a title and a remark.
