@@ -141,6 +141,20 @@ impl Spec {
         self
     }
 
+    /// Its own text as the compiler reads it: decoded, with `\n` line ends and composed accents.
+    ///
+    /// ```
+    /// use coverc::{MemoryFiles, Spec};
+    ///
+    /// let files = MemoryFiles::new().file("old.cover", b"item caf\xE9\r\n");
+    /// assert_eq!(Spec::from_path("old.cover").files(files).text()?, "item café\n");
+    /// # Ok::<(), coverc::Error>(())
+    /// ```
+    pub fn text(&self) -> Result<String, Error> {
+        let file = self.read(self.inputs.limits.source_bytes);
+        Ok(file.map_err(Error::of)?.text.to_string())
+    }
+
     /// Compiles it, or gives all the mistakes that it finds.
     pub fn compile(&self) -> Result<Model, Error> {
         self.compile_with(&Settings::new())
