@@ -64,6 +64,10 @@ pub enum Command {
     #[command(after_help = help::COMPILE)]
     Compile(super::compile::CompileArgs),
 
+    /// Lay specs out in the standard style
+    #[command(after_help = help::FMT)]
+    Fmt(super::fmt::FmtArgs),
+
     /// List the bundled specs, or print one
     #[command(after_help = help::EXAMPLE)]
     Example {

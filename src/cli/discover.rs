@@ -10,8 +10,6 @@ use ignore::WalkBuilder;
 
 use super::files;
 
-const ENDINGS: [&str; 3] = ["cover", "md", "markdown"];
-
 /// The specs and Markdown files at a path, in order of name. In a folder, links are passed over.
 pub fn specs_at(path: &Path) -> Result<Vec<PathBuf>, Error> {
     if !path.is_dir() {
@@ -19,15 +17,20 @@ pub fn specs_at(path: &Path) -> Result<Vec<PathBuf>, Error> {
     }
     let mut found = BTreeSet::new();
     walk(path, &mut found).map_err(|error| Error::unreadable(path, &io::Error::other(error)))?;
-    let is_spec = |path: &&PathBuf| {
-        let ending = path.extension().unwrap_or_default();
-        ENDINGS.iter().any(|own| ending.eq_ignore_ascii_case(own))
-    };
+    let is_spec = |path: &&PathBuf| has_ending(path, "cover") || is_markdown(path);
     let plain = |path: &PathBuf| match path.strip_prefix(".") {
         Ok(rest) => rest.into(),
         Err(_) => path.clone(),
     };
     Ok(found.iter().filter(is_spec).map(plain).collect())
+}
+
+pub fn is_markdown(path: &Path) -> bool {
+    has_ending(path, "md") || has_ending(path, "markdown")
+}
+
+fn has_ending(path: &Path, ending: &str) -> bool {
+    (path.extension()).is_some_and(|own| own.eq_ignore_ascii_case(ending))
 }
 
 /// Inside a repository the rules are git's, which stop at its root. Outside one, only the

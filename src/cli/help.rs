@@ -60,6 +60,13 @@ Examples:
   coverc compile rota.cover --to lp -o rota.lp
   coverc compile queens.cover -D n=14 --to dlx";
 
+pub const FMT: &str = "\
+Examples:
+  coverc fmt
+  coverc fmt rota.cover specs/
+  coverc fmt --check .
+  coverc fmt - < draft.cover";
+
 pub const EXAMPLE: &str = "\
 Examples:
   coverc example

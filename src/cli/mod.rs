@@ -18,6 +18,7 @@ mod exit;
 mod explain;
 mod extreme;
 mod files;
+mod fmt;
 mod help;
 mod input;
 mod manual;
@@ -62,6 +63,7 @@ pub fn run_command_line_with(arguments: impl IntoIterator<Item = OsString>) -> !
         Command::Possible(args) => setting::possible(args),
         Command::Clues(args) => setting::clues(args),
         Command::Compile(args) => compile::run(args),
+        Command::Fmt(args) => fmt::run(args),
         Command::Example { name } => example::run(name.as_deref()),
         Command::Completions { shell } => manual::completions(*shell),
         Command::Man => manual::man(),

@@ -213,7 +213,7 @@ fn commit(target: &Path, commit: impl FnOnce(Draft) -> io::Result<()>) -> io::Re
     )
 }
 
-fn cannot_write(path: &Path, error: &io::Error) -> Error {
+pub fn cannot_write(path: &Path, error: &io::Error) -> Error {
     let reason = match error.kind() {
         io::ErrorKind::NotFound => "its folder does not exist".into(),
         io::ErrorKind::Other => error.to_string(),

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::asserts::assert;
-use super::declare::MOST_ERRORS;
 use super::goal::Aim;
 use super::lower::{Need, select};
 use super::program::{Action, Program, Statement};
@@ -14,6 +13,7 @@ use crate::matrix::Problem;
 use crate::model::names::Names;
 use crate::model::{Model, Origin};
 use crate::source::Diagnostic;
+use crate::syntax::MOST_ERRORS;
 use crate::value::Value;
 
 #[derive(Clone, Debug)]

@@ -11,10 +11,9 @@ use super::{Inputs, review};
 use crate::eval::{FamilyName, Meaning, Needs, Resolver, Scope};
 use crate::source::{Diagnostic, SourceFile, Span};
 use crate::syntax::ast::{self, StatementKind};
-use crate::syntax::statements;
+use crate::syntax::{MOST_ERRORS, statements};
 
 const DEEPEST_IMPORT: usize = 32;
-pub const MOST_ERRORS: usize = 20;
 
 /// The names that a file gives its importers.
 type Offered = Vec<(String, Span, Meaning)>;

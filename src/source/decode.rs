@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
-use super::{Diagnostic, SourceFile};
+use super::{Diagnostic, Form, SourceFile};
 
 /// How the files that are not Unicode are read. By default they are Windows-1252, with a note.
 ///
@@ -28,9 +28,7 @@ impl Encoding {
     /// An error names the file and the line in its message.
     pub fn decode(self, name: &str, bytes: &[u8]) -> Result<SourceFile, Diagnostic> {
         let (text, note) = self.decode_from(name, 1, bytes)?;
-        // DOS ended a file with Ctrl-Z.
-        let text = text.strip_suffix('\x1A').unwrap_or(&text);
-        let mut file = SourceFile::new(name, &*normalise(text));
+        let mut file = SourceFile::new(name, &*normalise(without_end_mark(&text)));
         file.notes.extend(note);
         Ok(file)
     }
@@ -42,12 +40,7 @@ impl Encoding {
         first_line: usize,
         bytes: &'a [u8],
     ) -> Result<(Cow<'a, str>, Option<String>), Diagnostic> {
-        let named = self
-            .of_whole(bytes)
-            .or_else(|| match str::from_utf8(bytes) {
-                Ok(_) => Some(UTF_8),
-                Err(_) => self.0,
-            });
+        let named = self.of(bytes);
         let (text, used, is_damaged) = named.unwrap_or(WINDOWS_1252).decode(bytes);
         if used != UTF_8 && text.contains('\0') {
             let error = Diagnostic::error("not-text", format!("{name} is not a text file"));
@@ -70,6 +63,22 @@ impl Encoding {
         Ok((text, note))
     }
 
+    /// The text with its accents as they are typed, and the form in which to save it again.
+    pub fn decode_to_edit(self, name: &str, bytes: &[u8]) -> Result<(String, Form), Diagnostic> {
+        let (text, _) = self.decode_from(name, 1, bytes)?;
+        let form = Form::of(bytes, self.of(bytes).unwrap_or(WINDOWS_1252), &text);
+        Ok((unify_line_ends(without_end_mark(&text)).into(), form))
+    }
+
+    /// The encoding of these bytes, unless it has to be assumed.
+    fn of(self, bytes: &[u8]) -> Option<&'static encoding_rs::Encoding> {
+        self.of_whole(bytes)
+            .or_else(|| match str::from_utf8(bytes) {
+                Ok(_) => Some(UTF_8),
+                Err(_) => self.0,
+            })
+    }
+
     /// The encoding of a file that starts so, if it cannot be cut into lines before it is decoded.
     pub(super) fn of_whole(self, start: &[u8]) -> Option<&'static encoding_rs::Encoding> {
         match start {
@@ -89,8 +98,12 @@ pub(super) fn damaged(name: &str, line: usize, used: &'static encoding_rs::Encod
         .help("name its encoding with `--encoding`, or save it again as UTF-8")
 }
 
-/// Gives `\n` for every line end, and composes accents.
-pub fn normalise(text: &str) -> Cow<'_, str> {
+/// DOS ended a file with Ctrl-Z.
+fn without_end_mark(text: &str) -> &str {
+    text.strip_suffix('\x1A').unwrap_or(text)
+}
+
+fn unify_line_ends(text: &str) -> Cow<'_, str> {
     let mut text = Cow::Borrowed(text);
     if text.contains('\r') {
         let mut joined = String::with_capacity(text.len());
@@ -103,6 +116,12 @@ pub fn normalise(text: &str) -> Cow<'_, str> {
         }
         text = joined.replace('\r', "\n").into();
     }
+    text
+}
+
+/// Gives `\n` for every line end, and composes accents.
+pub fn normalise(text: &str) -> Cow<'_, str> {
+    let text = unify_line_ends(text);
     match compose(&text) {
         Cow::Borrowed(_) => text,
         Cow::Owned(composed) => composed.into(),

@@ -3,6 +3,7 @@
 pub mod ast;
 mod expected;
 mod expression;
+mod format;
 mod habits;
 mod mistake;
 mod statement;
@@ -14,6 +15,7 @@ use pest::error::{ErrorVariant, InputLocation};
 
 use crate::source::{Diagnostic, FileId, Span};
 use ast::{Expr, Statement, StatementKind};
+pub use format::format;
 use grammar::{Grammar, Rule};
 use mistake::Mistake;
 use tokens::Tokens;
@@ -29,6 +31,8 @@ mod grammar {
 pub const MAX_NESTING: usize = 200;
 /// How many operations may lie within one another, through chains, clauses and calls.
 pub const MAX_DEPTH: usize = 2_000;
+/// How many mistakes are reported at once.
+pub const MOST_ERRORS: usize = 20;
 
 type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 type Parsed<T> = Result<T, Diagnostic>;
@@ -133,28 +137,34 @@ impl<'a> Statements<'a> {
                 .help(format!("break the line before `{}`", next.text))
         })
     }
+
+    /// The next statement, with the grammar's tree of it or else its mistake.
+    fn next_with_tree(&mut self) -> Option<(Statement<'a>, Parsed<Pair<'a>>)> {
+        self.0.offset = Tokens::new(self.0.text, self.0.offset).next()?.start;
+        let pair = match self.parse() {
+            Ok(pair) => pair,
+            Err(mistake) => {
+                let statement = self.broken(mistake.resume_at());
+                return Some((statement, Err(mistake.diagnostic())));
+            }
+        };
+        let end = self.0.span(&pair).end as usize;
+        Some(match self.0.statement(pair.clone()) {
+            Ok(statement) => {
+                self.0.offset = end;
+                (statement, self.shared_line(end).map_or(Ok(pair), Err))
+            }
+            Err(error) => (self.broken(end), Err(error)),
+        })
+    }
 }
 
 impl<'a> Iterator for Statements<'a> {
     type Item = (Statement<'a>, Option<Diagnostic>);
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.0.offset = Tokens::new(self.0.text, self.0.offset).next()?.start;
-        let pair = match self.parse() {
-            Ok(pair) => pair,
-            Err(mistake) => {
-                let statement = self.broken(mistake.resume_at());
-                return Some((statement, Some(mistake.diagnostic())));
-            }
-        };
-        let end = self.0.span(&pair).end as usize;
-        Some(match self.0.statement(pair) {
-            Ok(statement) => {
-                self.0.offset = end;
-                (statement, self.shared_line(end))
-            }
-            Err(error) => (self.broken(end), Some(error)),
-        })
+        let (statement, tree) = self.next_with_tree()?;
+        Some((statement, tree.err()))
     }
 }
 
