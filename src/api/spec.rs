@@ -182,6 +182,30 @@ impl Spec {
         Ok(model.starting_with(start.options))
     }
 
+    /// The value of an expression, as if it stood after the last statement. Only the `param`s and
+    /// `let`s that it reads are run, unless it names options. A grid is given as a list of rows.
+    ///
+    /// ```
+    /// # use coverc::{Settings, Spec, Value};
+    /// let spec = Spec::from_path("specs/queens.cover").param("n", 5);
+    /// assert_eq!(spec.eval("len(queen[_, _]) - n", &Settings::new())?, Value::from(20));
+    /// # Ok::<(), coverc::Error>(())
+    /// ```
+    pub fn eval(&self, expression: &str, settings: &Settings) -> Result<Value, Error> {
+        if self.matrix.is_some() {
+            let error = Error::new("wrong-format", "a plain matrix has no values to work with");
+            return Err(error.with_help("give a `.cover` spec"));
+        }
+        let inputs = Inputs {
+            expression: Some(expression.into()),
+            ..self.inputs_under(&settings.start(None).control)
+        };
+        let evaluated = self.parse(&inputs).and_then(|spec| spec.evaluate(&inputs));
+        settings.pass_on_notes(evaluated.as_ref().map(|(_, model)| model));
+        let (value, _) = evaluated.map_err(Error::of)?;
+        Ok(compile::on_deep_stack(|| Value::in_full(&value)))
+    }
+
     pub(super) fn new(origin: Origin) -> Self {
         Self {
             origin,

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 
 use super::Number;
-use crate::source::compose;
+use crate::source::{compose, printable};
 use crate::value::{self, Kind, List, Map};
 
 /// A value of the language. It displays as `str` gives it.
@@ -42,12 +42,31 @@ pub enum Value {
 }
 
 impl Value {
+    /// As it would be typed in a spec, so a string has its quotes.
+    pub fn to_source(&self) -> String {
+        printable(&self.to_inner().to_string()).into()
+    }
+
+    /// A grid is only described, as it is in a solution's loop variables.
     pub(super) fn of(inner: &value::Value) -> Self {
+        Self::convert(inner, Self::of)
+    }
+
+    /// A grid becomes a list of rows.
+    pub(super) fn in_full(inner: &value::Value) -> Self {
+        let value::Value::Grid(grid) = inner else {
+            return Self::convert(inner, Self::in_full);
+        };
+        let row = |cells: &[_]| Self::List(cells.iter().map(Self::of).collect());
+        Self::List(grid.cells().chunks(grid.cols().max(1)).map(row).collect())
+    }
+
+    fn convert(inner: &value::Value, part_of: fn(&value::Value) -> Self) -> Self {
         if let Some(number) = inner.as_number() {
             return Self::Number(Number(number));
         }
         if let Some(parts) = inner.as_seq() {
-            let parts = parts.iter().map(|part| Self::of(&part)).collect();
+            let parts = parts.iter().map(|part| part_of(&part)).collect();
             return match inner.kind() {
                 Kind::Tuple => Self::Tuple(parts),
                 _ => Self::List(parts),
@@ -57,7 +76,7 @@ impl Value {
             value::Value::None => Self::None,
             value::Value::Bool(flag) => Self::Bool(*flag),
             value::Value::Map(map) => {
-                let entry = |(key, value)| (Self::of(key), Self::of(value));
+                let entry = |(key, value)| (part_of(key), part_of(value));
                 Self::Map(map.iter().map(entry).collect())
             }
             other => Self::Text(other.to_text().into()),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::styling::{AnsiColor, Styles};
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueHint};
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
 use coverc::{Cpu, Engine, Error, Format, Settings, Spec};
 
 use super::choices::{CPUS, ENGINES, FORMATS};
@@ -63,6 +63,10 @@ pub enum Command {
     /// Print the size of the matrix, or write it for another tool
     #[command(after_help = help::COMPILE)]
     Compile(super::compile::CompileArgs),
+
+    /// Print the value of an expression, with the names of a spec
+    #[command(after_help = help::EVAL)]
+    Eval(super::eval::EvalArgs),
 
     /// Lay specs out in the standard style
     #[command(after_help = help::FMT)]
@@ -160,6 +164,12 @@ pub struct OutputArgs {
     /// Print sizes, goal, engine, nodes and times on stderr
     #[arg(long)]
     pub stats: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum TextOrJson {
+    Text,
+    Json,
 }
 
 impl QueryArgs {

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use coverc::Error;
 use serde_json::json;
 
-use super::args::{LimitArgs, SearchArgs};
+use super::args::{LimitArgs, SearchArgs, TextOrJson};
 use super::input::{SpecArgs, SpecPath};
 use super::run::Run;
 use super::{Activity, Exit, Output};
@@ -28,13 +28,7 @@ pub struct ExplainArgs {
     limits: LimitArgs,
     /// How to write the reason
     #[arg(long, default_value = "text", help_heading = "Output")]
-    format: Format,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
+    format: TextOrJson,
 }
 
 pub fn run(args: &ExplainArgs) -> Result<Exit, Error> {
@@ -56,9 +50,9 @@ pub fn run(args: &ExplainArgs) -> Result<Exit, Error> {
 
     run.watch.finish();
     run.output.print(&match (args.format, &reason) {
-        (Format::Text, Some(reason)) => reason.render(run.output.has_colour()),
-        (Format::Text, None) => SOLVABLE.into(),
-        (Format::Json, _) => {
+        (TextOrJson::Text, Some(reason)) => reason.render(run.output.has_colour()),
+        (TextOrJson::Text, None) => SOLVABLE.into(),
+        (TextOrJson::Json, _) => {
             let answer =
                 json!({ "format": 1, "status": outcome.status(), "reason": json!(reason)[0] });
             format!("{answer:#}\n")

@@ -60,6 +60,12 @@ Examples:
   coverc compile rota.cover --to lp -o rota.lp
   coverc compile queens.cover -D n=14 --to dlx";
 
+pub const EVAL: &str = "\
+Examples:
+  coverc eval queens.cover 'n * n' -D n=12
+  coverc eval queens.cover 'len(queen[_, _])'
+  coverc eval rota.cover 'staff' -D staff=@staff.csv --format json";
+
 pub const FMT: &str = "\
 Examples:
   coverc fmt

@@ -13,6 +13,7 @@ mod compile;
 mod count;
 mod discover;
 mod estimate;
+mod eval;
 mod example;
 mod exit;
 mod explain;
@@ -63,6 +64,7 @@ pub fn run_command_line_with(arguments: impl IntoIterator<Item = OsString>) -> !
         Command::Possible(args) => setting::possible(args),
         Command::Clues(args) => setting::clues(args),
         Command::Compile(args) => compile::run(args),
+        Command::Eval(args) => eval::run(args),
         Command::Fmt(args) => fmt::run(args),
         Command::Example { name } => example::run(name.as_deref()),
         Command::Completions { shell } => manual::completions(*shell),

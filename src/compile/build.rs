@@ -126,7 +126,19 @@ impl Build {
 
     /// Brings the model up to date with the params.
     pub fn update(&mut self) -> Result<(), Failure> {
-        let mut errors = self.with_state(|state, model| state.update(model));
+        self.try_to(State::update)
+    }
+
+    /// Runs some statements, and fails with their errors in the order of the text.
+    pub fn try_to(
+        &mut self,
+        pass: impl FnOnce(&mut State, &mut Model) -> Errors,
+    ) -> Result<(), Failure> {
+        let mut errors = self.with_state(|state, model| {
+            let Errors(mut errors) = pass(state, model);
+            errors.sort_by_key(|(place, _)| *place);
+            Vec::from_iter((errors.into_iter()).map(|(_, error)| state.blame_arguments(error)))
+        });
         if errors.is_empty() {
             return Ok(());
         }
@@ -197,7 +209,7 @@ impl State {
         statements.any(|(statement, &is_stale)| is_stale && test(statement))
     }
 
-    fn update(&mut self, model: &mut Model) -> Vec<Diagnostic> {
+    fn update(&mut self, model: &mut Model) -> Errors {
         let program = self.program.clone();
         let mut errors = Errors::default();
         let known = program
@@ -231,12 +243,7 @@ impl State {
             model.warnings = earlier.chain(self.machine.options.warnings()).collect();
             super::lower::warn_of_suspects(model);
         }
-        errors.0.sort_by_key(|(place, _)| *place);
         errors
-            .0
-            .into_iter()
-            .map(|(_, error)| self.blame_arguments(error))
-            .collect()
     }
 
     /// Runs a `param`, a `let` or an `assert`, if it is stale.

@@ -9,9 +9,9 @@ use super::program::{Action, Global, Program, Statement};
 use super::statements::Names;
 use super::{Inputs, review};
 use crate::eval::{FamilyName, Meaning, Needs, Resolver, Scope};
-use crate::source::{Diagnostic, SourceFile, Span};
+use crate::source::{Diagnostic, SourceFile, Span, normalise};
 use crate::syntax::ast::{self, StatementKind};
-use crate::syntax::{MOST_ERRORS, statements};
+use crate::syntax::{self, MOST_ERRORS, statements};
 
 const DEEPEST_IMPORT: usize = 32;
 
@@ -40,6 +40,9 @@ pub fn declare(file: SourceFile, folder: &Path, path: Option<&Path>, inputs: &In
     };
     let mut scope = Scope::default();
     declarer.file(file, folder, &mut scope);
+    if let Some(text) = &inputs.expression {
+        declarer.expression(text, folder, &mut scope);
+    }
     declarer.program.scope = scope;
     review::review(&mut declarer.program);
     declarer.program
@@ -75,6 +78,43 @@ impl Declarer<'_> {
         lets
     }
 
+    /// Defines a last global, which has no name.
+    fn expression(&mut self, text: &str, folder: &Path, scope: &mut Scope) {
+        let text = normalise(text);
+        let file = self.program.sources.add(SourceFile::new("EXPR", &*text));
+        Arc::make_mut(&mut self.program.folders).insert(file, folder.into());
+        match syntax::expression(file, &text) {
+            Ok(value) => _ = self.define("", false, &value, value.span, scope),
+            Err(error) => self.program.errors.push(error),
+        }
+    }
+
+    /// Adds a global, and the statement at `span` that gives it its value.
+    fn define(
+        &mut self,
+        name: &str,
+        is_param: bool,
+        value: &ast::Expr,
+        span: Span,
+        scope: &mut Scope,
+    ) -> usize {
+        let program = &mut self.program;
+        let global = program.globals.len();
+        if is_param {
+            program.params.entry(name.into()).or_insert(global);
+        }
+        program.globals.push(Global {
+            name: name.into(),
+            is_param,
+            statement: program.statements.len(),
+            readers: Vec::new(),
+        });
+        self.add(span, scope, |names| {
+            Action::Define(global, names.resolver.expr(value))
+        });
+        global
+    }
+
     fn statement(
         &mut self,
         statement: &ast::Statement,
@@ -85,21 +125,9 @@ impl Declarer<'_> {
         let span = statement.span;
         match &statement.kind {
             StatementKind::Param(name, value) | StatementKind::Let(name, value) => {
-                let global = program.globals.len();
                 let is_param =
                     self.depth == 0 && matches!(statement.kind, StatementKind::Param(..));
-                if is_param {
-                    program.params.entry(name.text.into()).or_insert(global);
-                }
-                program.globals.push(Global {
-                    name: name.text.into(),
-                    is_param,
-                    statement: program.statements.len(),
-                    readers: Vec::new(),
-                });
-                self.add(span, scope, |names| {
-                    Action::Define(global, names.resolver.expr(value))
-                });
+                let global = self.define(name.text, is_param, value, span, scope);
                 scope.declare(name.text, name.span, Meaning::Global(global))
             }
             StatementKind::Function(name, parameters, body) => {

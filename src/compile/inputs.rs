@@ -35,4 +35,6 @@ pub struct Inputs {
     pub access: Access,
     pub encoding: Encoding,
     pub control: Control,
+    /// Read after the last statement, as one more definition.
+    pub expression: Option<String>,
 }

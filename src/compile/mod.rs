@@ -5,6 +5,7 @@ mod asserts;
 mod build;
 mod claims;
 mod declare;
+mod evaluate;
 mod goal;
 mod inputs;
 mod lower;

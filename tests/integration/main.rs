@@ -8,6 +8,7 @@ mod conformance;
 mod data;
 mod diagnostics;
 mod distinct;
+mod eval;
 mod explain;
 mod exports;
 mod files;
