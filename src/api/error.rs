@@ -71,6 +71,11 @@ impl Error {
         self.0.iter().find_map(|report| report.diagnostic().stop)
     }
 
+    /// Each of its diagnostics as an error of its own, the first first.
+    pub fn parts(&self) -> impl Iterator<Item = Self> {
+        self.0.iter().map(|report| Self(vec![report.clone()]))
+    }
+
     /// The whole report with its source lines, safe to print on a terminal.
     pub fn render(&self, colour: bool) -> String {
         Vec::from_iter(self.0.iter().map(|report| report.render(colour))).join("\n")

@@ -16,6 +16,7 @@ mod model;
 mod number;
 mod params;
 mod printer;
+mod records;
 mod results;
 mod setting;
 mod settings;

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
-use super::{Error, Format, Model, Number, Penalty, Printer, Value};
+use super::{Error, Format, Model, Number, Penalty, Printer, Score, Status, Value};
 use crate::matrix::{ItemId, OptionId};
 use crate::query::{Found, Outcome};
 use crate::{model, report};
@@ -49,6 +49,21 @@ impl Solution {
         let choice = |&option| Choice::new(&self.model.0, option);
         self.options
             .get_or_init(|| self.found.options.iter().map(choice).collect())
+    }
+
+    /// The [positions](Choice::position) of those options, which takes no look-up of names.
+    pub fn positions(&self) -> impl ExactSizeIterator<Item = usize> {
+        self.found.options.iter().map(|&option| option as usize)
+    }
+
+    /// [`Feasible`](Status::Feasible) if it is only the best cover so far.
+    pub fn status(&self) -> Status {
+        self.found.verdict.status
+    }
+
+    /// Each of the ranked goals, with its bound. Empty unless the goal has a cost.
+    pub fn goals(&self) -> Vec<Score> {
+        Score::all(&self.model.0, &self.found.verdict)
     }
 
     /// The penalties that it pays, largest first. [`Penalty`] has an example.

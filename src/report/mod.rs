@@ -23,5 +23,6 @@ pub use goals::{gap, scores, standing};
 pub use printer::{Case, Format, Layout, Page, Printer};
 pub use sheet::picture_alone;
 pub use sizes::sizes;
+pub use table::{column_names, row_values};
 pub use text::marked_picture;
 pub use words::{amount, bindings, statement, undecided};

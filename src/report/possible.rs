@@ -38,10 +38,10 @@ impl Layout {
         }
         if self.format.is_table() {
             let mut cells = table::headings(self);
-            cells.push(table::giving_way(
+            cells.push(Cell::Text(table::giving_way(
                 "possible",
                 &[&self.columns, &self.params],
-            ));
+            )));
             self.add_row(cells, page);
         }
     }

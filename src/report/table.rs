@@ -34,34 +34,38 @@ impl Cell {
 }
 
 /// The name, made to differ from those that are taken.
-pub fn giving_way(name: &str, taken: &[&[String]]) -> Cell {
+pub fn giving_way(name: &str, taken: &[&[String]]) -> String {
     let mut name = name.to_owned();
     while taken.iter().any(|names| names.contains(&name)) {
         name.push('_');
     }
-    Cell::Text(name)
+    name
 }
 
 /// A loop variable keeps its name. A param gives way to it, and a fixed column to both.
-pub fn headings(layout: &Layout) -> Vec<Cell> {
+pub fn column_names(layout: &Layout) -> Vec<String> {
     let fixed = |name| giving_way(name, &[&layout.columns, &layout.params]);
-    let mut cells = Vec::new();
-    cells.extend(layout.batch.then(|| fixed("record")));
-    cells.extend(
+    let mut names = Vec::new();
+    names.extend(layout.batch.then(|| fixed("record")));
+    names.extend(
         layout
             .params
             .iter()
             .map(|name| giving_way(name, &[&layout.columns])),
     );
-    cells.extend(layout.several.then(|| fixed("solution")));
-    cells.extend((!layout.has_fields).then(|| fixed("option")));
-    cells.extend(layout.columns.iter().map(|name| Cell::text(name)));
-    cells.extend((!layout.has_fields).then(|| fixed("cost")));
-    cells
+    names.extend(layout.several.then(|| fixed("solution")));
+    names.extend((!layout.has_fields).then(|| fixed("option")));
+    names.extend(layout.columns.iter().cloned());
+    names.extend((!layout.has_fields).then(|| fixed("cost")));
+    names
+}
+
+pub fn headings(layout: &Layout) -> Vec<Cell> {
+    column_names(layout).into_iter().map(Cell::Text).collect()
 }
 
 pub fn count_headings(layout: &Layout) -> Vec<Cell> {
-    let fixed = |name| giving_way(name, &[&layout.params]);
+    let fixed = |name| Cell::Text(giving_way(name, &[&layout.params]));
     let record = layout.batch.then(|| fixed("record"));
     let params = layout.params.iter().map(|name| Cell::text(name));
     record
@@ -89,26 +93,43 @@ pub fn place(shown: &Shown) -> Vec<Cell> {
 
 /// An option's own cells, which follow those of its `place`.
 pub fn row(layout: &Layout, model: &Model, option: OptionId) -> Vec<Cell> {
-    let vars = model.option_vars(option);
-    let var = |column: &String| {
-        let var = vars.iter().rfind(|(name, _)| name == column);
-        var.map_or(Cell::Empty, |(_, value)| Cell::of(value))
-    };
-    let mut cells = vec![Cell::Text(short_label(model, option))];
-    cells.extend(layout.columns.iter().map(var));
-    cells.push(Cell::Number(model.option_cost(option)));
-    cells
+    cells(&option_values(layout, model, option))
 }
 
 /// The same for each record, in a table of fields.
 pub fn records(shown: &Shown) -> Vec<Vec<Cell>> {
-    let row = |record: fields::Record| {
-        let field = |column: &String| record.iter().find(|(name, _)| name == column);
-        let fields = shown.layout.columns.iter().map(field);
-        Vec::from_iter(fields.map(|field| field.map_or(Cell::Empty, |(_, value)| Cell::of(value))))
+    let rows = row_values(shown.layout, shown.model, &shown.found.options);
+    rows.iter().map(|row| cells(row)).collect()
+}
+
+/// A solution's rows, before their values are made into cells.
+pub fn row_values(layout: &Layout, model: &Model, options: &[OptionId]) -> Vec<Vec<Value>> {
+    if layout.has_fields {
+        let records = fields::records(model, options);
+        return Vec::from_iter(records.iter().map(|record| by_column(layout, record)));
+    }
+    let row = |&option| option_values(layout, model, option);
+    options.iter().map(row).collect()
+}
+
+fn option_values(layout: &Layout, model: &Model, option: OptionId) -> Vec<Value> {
+    let mut values = vec![short_label(model, option).as_str().into()];
+    values.extend(by_column(layout, &model.option_vars(option)));
+    values.push(model.option_cost(option).into());
+    values
+}
+
+/// Of two values with one name, the later counts.
+fn by_column(layout: &Layout, named: &[(impl AsRef<str>, Value)]) -> Vec<Value> {
+    let value = |column: &String| {
+        let found = named.iter().rfind(|(name, _)| name.as_ref() == column);
+        found.map_or(Value::None, |(_, value)| value.clone())
     };
-    let records = fields::records(shown.model, &shown.found.options);
-    records.into_iter().map(row).collect()
+    layout.columns.iter().map(value).collect()
+}
+
+fn cells(values: &[Value]) -> Vec<Cell> {
+    values.iter().map(Cell::of).collect()
 }
 
 /// The text with every control character but the line break written as an escape.
