@@ -1,4 +1,4 @@
-//! Keeps tables: a column that the author lined up on most rows is lined up on all of them.
+//! Keeps tables: a column that the author lined up on half its rows is lined up on all of them.
 //!
 //! Afterwards a column is either padded and true on every row, or not padded at all. So a second run
 //! picks the same columns, or leaves out one that needed no padding.
@@ -101,7 +101,7 @@ fn pad(rows: &mut [Row], column: &[Member]) {
     let best = edges
         .map(|edges| (lined_up(rows, column, &edges), edges))
         .max_by_key(|(count, _)| *count);
-    let Some((_, edges)) = best.filter(|(count, _)| 2 * count > column.len()) else {
+    let Some((_, edges)) = best.filter(|(count, _)| 2 * count >= column.len()) else {
         return;
     };
     let places = column.iter().zip(edges);

@@ -26,6 +26,7 @@ pub fn settle(tokens: &mut [Token]) {
     tokens[0].starts_line = true;
     loop {
         open_brackets(tokens);
+        join_to_closers(tokens);
         place_brace(tokens);
         for index in 1..tokens.len() {
             tokens[index].indent = match tokens[index].starts_line {
@@ -43,7 +44,8 @@ pub fn settle(tokens: &mut [Token]) {
     }
 }
 
-/// A comma ends a line and an operator starts one, so a break on the other side of either moves.
+/// A comma ends a line and an operator starts one, so a break on the other side of either moves,
+/// with its comments, unless there is as much on the right side already.
 fn move_stray_breaks(tokens: &mut [Token]) {
     for index in 1..tokens.len() {
         let Ok([first, second]) = tokens.get_disjoint_mut([index - 1, index]) else {
@@ -54,7 +56,8 @@ fn move_stray_breaks(tokens: &mut [Token]) {
             Rule::infix => (second, first),
             _ => continue,
         };
-        if from.gap.line_ends > 0 && to.gap.line_ends == 0 && to.joint.split != Split::Never {
+        let holds = |token: &Token| (!token.gap.comments.is_empty(), token.gap.line_ends > 0);
+        if holds(from) > holds(to) && to.joint.split != Split::Never {
             std::mem::swap(&mut from.gap, &mut to.gap);
         }
     }
@@ -73,6 +76,23 @@ fn open_brackets(tokens: &mut [Token]) {
     }
 }
 
+/// A bracket that closes on a line of its own is followed there, as in `} cost 2` or `) <= limit`.
+fn join_to_closers(tokens: &mut [Token]) {
+    for index in 1..tokens.len() {
+        let is_alone = tokens[index - 1].starts_line && tokens[index - 1].word.closes();
+        let next = &mut tokens[index];
+        let follows = matches!(next.seam(), Some(Seam::Mark | Seam::Comparison));
+        if is_alone && follows && next.gap.comments.is_empty() && !is_unindented_draw(next) {
+            next.starts_line = false;
+        }
+    }
+}
+
+/// Such a `draw` may be a mistake for `show`, and to move it would silence the warning.
+fn is_unindented_draw(token: &Token) -> bool {
+    token.word.rule == Rule::kw_draw && token.gap.line_ends > 0 && token.word.column == 0
+}
+
 /// The brace of an open body ends a head of one line. After a longer head it has a line of its own,
 /// which sets the entries apart from the clauses.
 fn place_brace(tokens: &mut [Token]) {
@@ -88,14 +108,10 @@ fn place_brace(tokens: &mut [Token]) {
 
 /// The indent of a line that starts at this token.
 fn indent_at(tokens: &[Token], index: usize) -> usize {
-    let Token {
-        word, gap, joint, ..
-    } = &tokens[index];
-    let anchor = &tokens[joint.anchor];
-    // Such a `draw` may be a mistake for `show`, and to indent it would silence the warning.
-    let is_suspect = word.rule == Rule::kw_draw && gap.line_ends > 0 && word.column == 0;
-    match joint.step {
-        _ if is_suspect => 0,
+    let token = &tokens[index];
+    let anchor = &tokens[token.joint.anchor];
+    match token.joint.step {
+        _ if is_unindented_draw(token) => 0,
         Step::Level => anchor.indent,
         Step::Under if anchor.starts_line => anchor.indent,
         _ => anchor.indent + INDENT,
