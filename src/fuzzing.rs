@@ -90,7 +90,20 @@ fn exercise(model: &Model, choice: usize, inputs: &Inputs) {
     let _ = export::write(model, exports[choice % exports.len()], &mut std::io::sink());
 }
 
+/// Formatting a spec must pass its own guard, and a second time must change nothing.
+fn format(bytes: &[u8]) {
+    let format = |bytes: &[u8]| {
+        let files = crate::MemoryFiles::new().file("spec", bytes);
+        crate::Spec::from_path("spec").files(files).format_file()
+    };
+    match format(bytes) {
+        Ok(formatted) => assert!(!format(formatted.bytes()).unwrap().is_changed()),
+        Err(error) => assert_ne!(error.code(), "internal-error"),
+    }
+}
+
 pub fn spec(bytes: &[u8]) {
+    format(bytes);
     let inputs = inputs();
     let model = inputs
         .encoding

@@ -12,6 +12,7 @@ mod eval;
 mod explain;
 mod exports;
 mod files;
+mod fmt;
 mod functions;
 mod grids;
 mod guides;
