@@ -5,3 +5,9 @@
   language: rust
   files: \.cover$
   require_serial: true
+- id: coverc-fmt
+  name: coverc fmt
+  description: Lay .cover specs out in the standard style.
+  entry: coverc fmt
+  language: rust
+  files: \.cover$
