@@ -1,0 +1,67 @@
+// Keeps one `coverc lsp` running, which does all the work but the colouring.
+
+import { commands, type ExtensionContext, type LogOutputChannel, window, workspace } from "vscode";
+import { LanguageClient } from "vscode-languageclient/node";
+import { findProblem, resolveCommand } from "./command";
+
+const SETTING = "coverc.path";
+
+let client: LanguageClient | undefined;
+/** Starts and stops take turns, so that two quick changes never leave two servers. */
+let turn: Promise<void> = Promise.resolve();
+
+export function activate(context: ExtensionContext): void {
+  const log = window.createOutputChannel("coverc", { log: true });
+  const restart = (): Promise<void> => {
+    turn = turn.then(stop).then(() => start(log)).catch((error: unknown) => {
+      log.error(String(error));
+    });
+    return turn;
+  };
+  context.subscriptions.push(
+    log,
+    commands.registerCommand("coverc.restart", restart),
+    workspace.onDidGrantWorkspaceTrust(restart),
+    workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(SETTING) && restart()),
+  );
+  void restart();
+}
+
+export function deactivate(): Promise<void> {
+  return turn.then(stop);
+}
+
+async function start(log: LogOutputChannel): Promise<void> {
+  // The server evaluates specs and reads the files that they name, and the workspace may choose it.
+  if (!workspace.isTrusted) {
+    log.info("coverc starts once this workspace is trusted.");
+    return;
+  }
+  const folder = workspace.workspaceFolders?.find(({ uri }) => uri.scheme === "file")?.uri.fsPath;
+  const command = resolveCommand(workspace.getConfiguration().get(SETTING, ""), folder);
+  const problem = await findProblem(command);
+  if (problem !== undefined) {
+    log.error(problem);
+    void offerHelp(problem);
+    return;
+  }
+  const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "cover" }));
+  client = new LanguageClient("coverc", "coverc", { command, args: ["lsp"] }, { documentSelector, outputChannel: log });
+  await client.start();
+}
+
+async function stop(): Promise<void> {
+  const running = client;
+  client = undefined;
+  // A server that has died or hangs cannot be stopped politely, which must not block the next.
+  await running?.dispose().catch(() => undefined);
+}
+
+async function offerHelp(problem: string): Promise<void> {
+  const choice = await window.showErrorMessage(problem, "Open Settings", "Try Again");
+  if (choice === "Open Settings") {
+    await commands.executeCommand("workbench.action.openSettings", SETTING);
+  } else if (choice === "Try Again") {
+    await commands.executeCommand("coverc.restart");
+  }
+}
