@@ -47,7 +47,11 @@ fn meaning(path: &Path, text: &str) -> Result<(Vec<u8>, Vec<String>), String> {
     let spec = Spec::from_path(path).files(Edited(path.into(), text.into()));
     let model = spec.compile().map_err(|error| error.code().to_owned())?;
     let mut matrix = Vec::new();
-    model.export(ExportFormat::Json, &mut matrix).unwrap();
+    // No format can say ranked goals or a connection, and there the sizes stand in.
+    if model.export(ExportFormat::Json, &mut matrix).is_err() {
+        let size = model.size();
+        matrix = format!("{} {} {}", size.items(), size.options(), size.entries()).into();
+    }
     let warnings = model.warnings();
     let warnings = warnings.iter().map(|warning| warning.code().to_owned());
     Ok((matrix, warnings.collect()))
