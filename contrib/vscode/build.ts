@@ -16,7 +16,8 @@ const { metafile } = buildSync({
 });
 copyFileSync("../textmate/cover.tmLanguage.json", "dist/cover.tmLanguage.json");
 
-const packages = Object.keys(metafile.inputs).flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []);
+const PACKAGE_FOLDER = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
+const packages = Object.keys(metafile.inputs).flatMap((input) => PACKAGE_FOLDER.exec(input)?.[0] ?? []);
 const licences = ["../..", ...new Set(packages)].flatMap((folder) => {
   const owner = folder === "../.." ? "coverc" : folder.replace(/.*node_modules\//, "");
   const names = readdirSync(folder).filter((name) => /^licen[cs]e/i.test(name));
