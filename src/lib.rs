@@ -27,6 +27,7 @@
 //! | Write text, JSON, CSV, workbooks and pictures | [`Printer`], [`Solution::render`] |
 //! | Answer each record of a file | [`Batch`] |
 //! | Judge claims, and report to CI | [`Check`], [`CheckReport`], [`assert_holds`] |
+//! | Serve an editor: names, completions, renames and problems | [`Outline`], [`Analysis`] |
 //! | Survive a kill, or spread a search over machines | [`Checkpoint`], [`Shard`], [`Merged`] |
 //! | Supply the files, the clock and the threads | [`FileSystem`], [`MemoryFiles`], [`Host`] |
 //!

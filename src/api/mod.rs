@@ -1,5 +1,6 @@
 //! The library's public face. Everything here is kept from release to release.
 
+mod analysis;
 mod batch;
 mod builder;
 mod cases;
@@ -26,6 +27,10 @@ mod solutions;
 mod spec;
 mod value;
 
+pub use analysis::{
+    Analysis, Call, Completion, Edit, Fact, Label, Outline, Place, Position, Problem, Severity,
+    Symbol, SymbolKind, Use,
+};
 pub use batch::{Batch, BatchSummary};
 pub use builder::{Builder, OptionBuilder};
 pub use check::Check;

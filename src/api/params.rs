@@ -89,7 +89,7 @@ fn bare_text<'a>(default: &'a Expr) -> Option<&'a str> {
 }
 
 /// `before` starts where the statement above ends, so its first line is not for this one.
-fn comment(before: &str, after: &str) -> String {
+pub(super) fn comment(before: &str, after: &str) -> String {
     fn remark(line: &str) -> Option<&str> {
         line.trim().strip_prefix('#').map(str::trim)
     }

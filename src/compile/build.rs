@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::asserts::assert;
+use super::facts::Fact;
 use super::goal::Aim;
 use super::lower::{Need, select};
 use super::program::{Action, Program, Statement};
 use super::{Argument, Failure, Inputs, Spec};
 use crate::control::Control;
-use crate::eval::{Evaluated, Machine, Node};
+use crate::eval::{Evaluated, Machine, Node, Target};
 use crate::matrix::Problem;
 use crate::model::names::Names;
 use crate::model::{Model, Origin};
@@ -43,6 +44,8 @@ pub struct State {
     pub is_stale: Vec<bool>,
     /// For each global, whether it has no sound value.
     pub(super) is_lost: Vec<bool>,
+    /// For an editor, the size of each family that is whole.
+    pub(super) family_facts: Vec<(Target, Fact)>,
 }
 
 #[derive(Clone, Debug)]
@@ -88,6 +91,7 @@ impl Build {
             has_matrix: false,
             is_stale: vec![true; program.statements.len()],
             is_lost: vec![false; program.globals.len()],
+            family_facts: Vec::new(),
             program,
         }));
         Ok(Self { model })
@@ -165,6 +169,12 @@ impl Errors {
         self.0.is_empty()
     }
 
+    /// Where the statement starts that a limit ended.
+    pub fn limit_place(&self) -> Option<usize> {
+        let last = self.0.last().filter(|(_, error)| error.is_limit());
+        last.map(|(place, _)| *place)
+    }
+
     fn is_full(&self) -> bool {
         self.0.len() >= MOST_ERRORS || self.0.last().is_some_and(|(_, error)| error.is_limit())
     }
@@ -209,7 +219,7 @@ impl State {
         statements.any(|(statement, &is_stale)| is_stale && test(statement))
     }
 
-    fn update(&mut self, model: &mut Model) -> Errors {
+    pub(super) fn update(&mut self, model: &mut Model) -> Errors {
         let program = self.program.clone();
         let mut errors = Errors::default();
         let known = program

@@ -8,15 +8,15 @@ use rustc_hash::FxHashMap;
 use super::program::{Action, Global, Program, Statement};
 use super::statements::Names;
 use super::{Inputs, review};
-use crate::eval::{FamilyName, Meaning, Needs, Resolver, Scope};
-use crate::source::{Diagnostic, SourceFile, Span, normalise};
+use crate::eval::{FamilyName, Meaning, Needs, Resolver, Scope, Target};
+use crate::source::{Diagnostic, FileId, SourceFile, Span, normalise};
 use crate::syntax::ast::{self, StatementKind};
 use crate::syntax::{self, MOST_ERRORS, statements};
 
 const DEEPEST_IMPORT: usize = 32;
 
-/// The names that a file gives its importers.
-type Offered = Vec<(String, Span, Meaning)>;
+/// A file, and the names that it gives its importers.
+type Offered = (FileId, Vec<(String, Span, Meaning)>);
 
 struct Declarer<'a> {
     program: Program,
@@ -39,6 +39,7 @@ pub fn declare(file: SourceFile, folder: &Path, path: Option<&Path>, inputs: &In
         depth: 0,
     };
     let mut scope = Scope::default();
+    scope.mentions.is_kept = inputs.keeps_mentions;
     declarer.file(file, folder, &mut scope);
     if let Some(text) = &inputs.expression {
         declarer.expression(text, folder, &mut scope);
@@ -49,24 +50,40 @@ pub fn declare(file: SourceFile, folder: &Path, path: Option<&Path>, inputs: &In
 }
 
 impl Declarer<'_> {
-    /// Gives the names that the file declares with `let`.
-    fn file(&mut self, file: SourceFile, folder: &Path, scope: &mut Scope) -> Vec<String> {
+    /// Gives the file's id, and the names that it declares with `let`.
+    fn file(
+        &mut self,
+        file: SourceFile,
+        folder: &Path,
+        scope: &mut Scope,
+    ) -> (FileId, Vec<String>) {
         let text = file.text.clone();
         let mut lets = Vec::new();
         let id = self.program.sources.add(file);
         Arc::make_mut(&mut self.program.folders).insert(id, folder.into());
-        let parsed = statements(id, &text).map_err(|error| self.program.errors.push(error));
+        let parsed = statements(id, &text).map_err(|error| {
+            scope
+                .mentions
+                .add_statement(Span::new(id, 0..text.len()), false);
+            self.program.errors.push(error)
+        });
         for (statement, error) in parsed.into_iter().flatten() {
             self.program.errors.extend(error);
             self.program
                 .errors
                 .extend(self.inputs.control.check().err().map(Diagnostic::from));
-            if self.program.errors.len() >= MOST_ERRORS
+            // An editor wants the names below the errors too.
+            if self.program.errors.len() >= MOST_ERRORS && !scope.mentions.is_kept
                 || self.program.errors.last().is_some_and(Diagnostic::is_limit)
             {
-                self.program.has_gaps = true;
+                self.program.gaps.exist = true;
+                self.program.gaps.are_everywhere = true;
+                let rest = Span::new(id, statement.span.range().start..text.len());
+                scope.mentions.add_statement(rest, false);
                 break;
             }
+            let is_read = !matches!(statement.kind, StatementKind::Broken(_));
+            scope.mentions.add_statement(statement.span, is_read);
             if let StatementKind::Let(name, _) | StatementKind::Function(name, ..) = &statement.kind
             {
                 lets.push(name.text.to_owned());
@@ -75,7 +92,7 @@ impl Declarer<'_> {
                 self.program.errors.push(error);
             }
         }
-        lets
+        (id, lets)
     }
 
     /// Defines a last global, which has no name.
@@ -128,40 +145,22 @@ impl Declarer<'_> {
                 let is_param =
                     self.depth == 0 && matches!(statement.kind, StatementKind::Param(..));
                 let global = self.define(name.text, is_param, value, span, scope);
-                scope.declare(name.text, name.span, Meaning::Global(global))
+                declare_name(*name, Meaning::Global(global), scope)
             }
             StatementKind::Function(name, parameters, body) => {
                 let (meaning, errors) =
                     Resolver::new(scope, &program.sources).function(*name, parameters, body);
                 program.errors.extend(errors);
-                scope.declare(name.text, name.span, meaning)
+                declare_name(*name, meaning, scope)
             }
-            StatementKind::Import(path, place) => {
-                self.import(&folder.join(path), scope).map_err(|error| {
+            StatementKind::Import(path, place) => self
+                .import(&folder.join(path), *place, scope)
+                .map_err(|error| {
                     scope.is_partial = true;
                     error.label(*place, "imported here")
-                })
-            }
+                }),
             StatementKind::Broken(names) => {
-                let keyword = program.sources.text(span).split_whitespace().next();
-                program.has_gaps |= !matches!(
-                    keyword,
-                    Some(
-                        "let"
-                            | "param"
-                            | "assert"
-                            | "given"
-                            | "forbid"
-                            | "require"
-                            | "penalty"
-                            | "show"
-                            | "picture"
-                            | "expect"
-                    )
-                );
-                names
-                    .iter()
-                    .for_each(|name| _ = scope.declare(name, span, Meaning::Broken));
+                self.pass_over(span, names, scope);
                 Ok(())
             }
             _ if self.depth > 0 => Ok(()),
@@ -211,6 +210,30 @@ impl Declarer<'_> {
         }
     }
 
+    /// Allows for what a statement that could not be read may have said, so that no other is blamed.
+    fn pass_over(&mut self, span: Span, names: &[ast::Name], scope: &mut Scope) {
+        let program = &mut self.program;
+        match syntax::first_word(program.sources.text(span)) {
+            "let" | "param" => {
+                for name in names {
+                    (scope.mentions).add(name.span, Target::Declared(name.span), true);
+                }
+            }
+            "import" => scope.is_partial = true,
+            "penalty" => _ = program.first_penalty.get_or_insert(span),
+            "assert" | "given" | "forbid" | "require" | "show" | "picture" | "expect" => {}
+            keyword => {
+                let gaps = &mut program.gaps;
+                gaps.exist = true;
+                gaps.are_everywhere |= keyword == "mode";
+                gaps.names.extend(names.iter().map(|name| name.text.into()));
+            }
+        }
+        for name in names {
+            scope.guess(name.text, name.span);
+        }
+    }
+
     /// Brings the family into sight, and keeps what the checks on the whole spec need.
     fn note_options(&mut self, options: &ast::Options, scope: &mut Scope) {
         let program = &mut self.program;
@@ -241,7 +264,7 @@ impl Declarer<'_> {
             options: &mut program.option_families,
             globals: &program.globals,
             params: &program.params,
-            has_gaps: program.has_gaps,
+            gaps: &program.gaps,
             is_broken: false,
         };
         let resolved = work(&mut names);
@@ -267,9 +290,9 @@ impl Declarer<'_> {
         });
     }
 
-    fn import(&mut self, path: &Path, scope: &mut Scope) -> Result<(), Diagnostic> {
+    fn import(&mut self, path: &Path, place: Span, scope: &mut Scope) -> Result<(), Diagnostic> {
         let real = self.inputs.access.resolve(path)?;
-        let offered = match self.imported.get(&real) {
+        let (id, offered) = match self.imported.get(&real) {
             Some(Some(offered)) => offered.clone(),
             Some(None) => {
                 let error =
@@ -293,14 +316,16 @@ impl Declarer<'_> {
                 )?;
                 let mut inner = Scope {
                     caches: scope.caches,
+                    mentions: std::mem::take(&mut scope.mentions),
                     ..Scope::default()
                 };
                 let errors = self.program.errors.len();
                 self.imported.insert(real.clone(), None);
                 self.depth += 1;
-                let lets = self.file(file, path.parent().unwrap_or(path), &mut inner);
+                let (id, lets) = self.file(file, path.parent().unwrap_or(path), &mut inner);
                 self.depth -= 1;
                 scope.caches = inner.caches;
+                scope.mentions = inner.mentions;
                 scope.is_partial |= self.program.errors.len() > errors;
                 let offered = lets.into_iter().filter_map(|name| {
                     inner
@@ -311,16 +336,22 @@ impl Declarer<'_> {
                 self.imported
                     .entry(real)
                     .or_default()
-                    .insert(offered.collect())
+                    .insert((id, offered.collect()))
                     .clone()
             }
         };
+        scope.mentions.add_use(place, Target::File(id));
         for (name, span, meaning) in offered {
             scope.declare(&name, span, meaning)?;
             scope.names[&name].is_used = true;
         }
         Ok(())
     }
+}
+
+fn declare_name(name: ast::Name, meaning: Meaning, scope: &mut Scope) -> Result<(), Diagnostic> {
+    (scope.mentions).add(name.span, Target::Declared(name.span), true);
+    scope.declare(name.text, name.span, meaning)
 }
 
 fn refuse_growth(options: &ast::Options, scope: &Scope) -> Result<(), Diagnostic> {

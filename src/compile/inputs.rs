@@ -35,6 +35,8 @@ pub struct Inputs {
     pub access: Access,
     pub encoding: Encoding,
     pub control: Control,
+    /// Whether to note what each name stands for, for an editor.
+    pub keeps_mentions: bool,
     /// Read after the last statement, as one more definition.
     pub expression: Option<String>,
 }

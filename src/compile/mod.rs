@@ -6,6 +6,7 @@ mod build;
 mod claims;
 mod declare;
 mod evaluate;
+mod facts;
 mod goal;
 mod inputs;
 mod lower;
@@ -23,6 +24,7 @@ mod unsolved;
 
 pub use build::State;
 pub use claims::{Claim, Test};
+pub use facts::Fact;
 pub use inputs::{Argument, Inputs, Param};
 pub use lower::{costs_too_fine, whole_costs};
 pub use rebind::{Elements, Rebinder, Supply};

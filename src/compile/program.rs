@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::eval::{Clauses, Needs, Node, Reference, Scope};
 use crate::matrix::Goal;
@@ -38,10 +38,26 @@ pub struct Program {
     pub first_penalty: Option<Span>,
     /// For each option family that expressions or wildcards name, its last statement.
     pub completes: FxHashMap<usize, usize>,
-    /// Whether a statement that may have added items or options could not be read.
-    pub has_gaps: bool,
+    pub gaps: Gaps,
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
+}
+
+/// What the statements that could not be read may have done to the matrix.
+#[derive(Debug, Default)]
+pub struct Gaps {
+    /// Whether any may have changed it.
+    pub exist: bool,
+    /// The families that they may have added to.
+    pub names: FxHashSet<String>,
+    /// Whether one may have changed every family, as `mode` does.
+    pub are_everywhere: bool,
+}
+
+impl Gaps {
+    pub fn may_hide(&self, family: &str) -> bool {
+        self.are_everywhere || self.names.contains(family)
+    }
 }
 
 impl Program {
@@ -163,8 +179,12 @@ pub type Params = IndexMap<String, usize, FxBuildHasher>;
 pub fn find_param(params: &Params, globals: &[Global], name: &str) -> Result<usize, Diagnostic> {
     params.get(name).copied().ok_or_else(|| {
         let names = Vec::from_iter(params.keys().map(String::as_str));
-        let help = match crate::source::closest(name, &names) {
-            _ if globals.iter().any(|global| global.name == name) => {
+        let is_let = globals.iter().any(|global| global.name == name);
+        let meant = crate::source::closest(name, &names)
+            .filter(|_| !is_let)
+            .copied();
+        let help = match meant {
+            _ if is_let => {
                 format!("`{name}` is a `let`; declare it with `param` so that it can be replaced")
             }
             Some(meant) => format!("did you mean `{meant}`?"),
@@ -173,6 +193,8 @@ pub fn find_param(params: &Params, globals: &[Global], name: &str) -> Result<usi
             }
             None => format!("the params are {}", names.join(", ")),
         };
-        Diagnostic::error("unknown-param", format!("there is no param `{name}`")).help(help)
+        Diagnostic::error("unknown-param", format!("there is no param `{name}`"))
+            .slip(name, meant)
+            .help(help)
     })
 }

@@ -16,6 +16,7 @@ pub fn review(program: &mut Program) {
         (program.errors)
             .retain(|error| unknown_name(error).is_none_or(|span| sources.text(span) != "_"));
     }
+    explain_items_as_values(program);
     warn_of_unused_names(program);
     warn_of_unused_items(program);
 }
@@ -81,6 +82,27 @@ fn explain_early_uses(program: &mut Program) -> bool {
         }
     }
     has_any
+}
+
+/// Says so where an unknown name is that of some items, unless it looks like a slip for a value.
+fn explain_items_as_values(program: &mut Program) {
+    for error in program.errors.iter_mut().filter(|it| it.slip.is_none()) {
+        if let Some(used) = unknown_name(error)
+            && let name = program.sources.text(used)
+            && !program.scope.families.contains_key(name)
+            && let Some(family) = program.item_families.get_index_of(name)
+        {
+            let mut declared = program.statements.iter().flat_map(|it| match &it.action {
+                Action::Items(items) => &items.selection.references[..],
+                _ => &[],
+            });
+            let declared = declared.find(|reference| reference.family == family);
+            *error = Diagnostic::error("unknown-name", format!("`{name}` is an item, not a value"))
+                .label(used, "used here")
+                .label(declared.map_or(used, |it| it.span), "declared here")
+                .help("only options can stand in an expression: name those that cover it");
+        }
+    }
 }
 
 /// Such a `draw` looks like a statement, yet each of the options above makes its mark.

@@ -6,6 +6,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::Failure;
@@ -21,13 +22,23 @@ use crate::model::Model;
 use crate::model::names::Names;
 
 /// The families that a statement which failed would have added to.
-#[derive(Default)]
-struct Lost {
-    items: FxHashSet<usize>,
-    options: FxHashSet<usize>,
+pub(super) struct Lost {
+    pub items: FxHashSet<usize>,
+    pub options: FxHashSet<usize>,
 }
 
 impl Lost {
+    fn in_gaps(program: &Program) -> Self {
+        let hidden = |families: &IndexSet<String>| {
+            let is_hidden = |&family: &usize| program.gaps.may_hide(&families[family]);
+            (0..families.len()).filter(is_hidden).collect()
+        };
+        Self {
+            items: hidden(&program.item_families),
+            options: hidden(&program.option_families),
+        }
+    }
+
     fn note_items(&mut self, items: &Items, has_run: bool) -> bool {
         let references = items.selection.references.iter().filter(|_| !has_run);
         self.items
@@ -46,8 +57,8 @@ impl State {
     ) -> bool {
         let mut lowering = Lowering::new(program, self.aim.mode);
         let mut rules = Rules::default();
-        let mut lost = Lost::default();
-        let mut is_whole = !program.has_gaps;
+        let mut lost = Lost::in_gaps(program);
+        let mut is_whole = !program.gaps.exist;
         if !program.completes.is_empty() {
             self.machine.options = Options::new(program.option_families.len());
         }
@@ -84,8 +95,7 @@ impl State {
                 Action::Options(options) => {
                     let family = options.reference.family;
                     let mut used = options.entries.iter().map(|entry| &entry.reference.family);
-                    let has_its_items =
-                        !program.has_gaps && !used.any(|family| lost.items.contains(family));
+                    let has_its_items = !used.any(|family| lost.items.contains(family));
                     let completes = program.completes.get(&family) == Some(&at)
                         && !lost.options.contains(&family);
                     let has_run = has_its_items
@@ -112,6 +122,9 @@ impl State {
                 }
                 _ => true,
             };
+        }
+        if program.scope.mentions.is_kept {
+            self.note_families(lowering.names(), &lost);
         }
         if is_whole {
             let finished = lowering.finish().and_then(|(matrix, mut names)| {

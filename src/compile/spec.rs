@@ -7,6 +7,7 @@ use super::build::Build;
 use super::program::Program;
 use super::{Inputs, declare};
 use crate::control::Stop;
+use crate::eval::Scope;
 use crate::model::Model;
 use crate::source::{Access, Diagnostic, SourceFile, Sources};
 
@@ -84,6 +85,20 @@ impl Spec {
 
     pub fn require_param(&self, name: &str) -> Result<(), Diagnostic> {
         self.program.find_param(name).map(drop)
+    }
+
+    /// Its own text and those of its imports.
+    pub fn sources(&self) -> &Sources {
+        &self.program.sources
+    }
+
+    pub fn scope(&self) -> &Scope {
+        &self.program.scope
+    }
+
+    /// The mistakes that show before anything is run.
+    pub fn errors(&self) -> &[Diagnostic] {
+        &self.program.errors
     }
 
     /// Whether the text has mistakes that no param can mend.

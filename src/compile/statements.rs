@@ -2,8 +2,10 @@
 
 use indexmap::IndexSet;
 
-use super::program::{Action, Entry, Expect, Global, Items, Mark, Options, Params, Selection};
-use crate::eval::{Clauses, Node, Reference, Resolver};
+use super::program::{
+    Action, Entry, Expect, Gaps, Global, Items, Mark, Options, Params, Selection,
+};
+use crate::eval::{Clauses, Node, Reference, Resolver, Target};
 use crate::source::{Diagnostic, closest};
 use crate::syntax::ast::{self, Bounds, Claim, Name, Rank, StatementKind, Usage};
 
@@ -11,6 +13,9 @@ use crate::syntax::ast::{self, Bounds, Claim, Name, Rank, StatementKind, Usage};
 enum Namespace {
     Items,
     Options,
+    /// In the statement that declares them.
+    NewItems,
+    NewOptions,
     /// Options, where `_` is a wildcard.
     Patterns,
 }
@@ -22,7 +27,7 @@ pub struct Names<'a> {
     pub options: &'a mut IndexSet<String>,
     pub globals: &'a [Global],
     pub params: &'a Params,
-    pub has_gaps: bool,
+    pub gaps: &'a Gaps,
     pub is_broken: bool,
 }
 
@@ -90,15 +95,25 @@ impl Names<'_> {
     }
 
     fn reference(&mut self, reference: &ast::Reference, namespace: Namespace) -> Reference {
-        let (own, other, noun, other_noun) = match namespace {
-            Namespace::Items => (&*self.items, &*self.options, "item", "option"),
-            _ => (&*self.options, &*self.items, "option", "item"),
+        let is_item = matches!(namespace, Namespace::Items | Namespace::NewItems);
+        let (own, other, noun, other_noun) = match is_item {
+            true => (&*self.items, &*self.options, "item", "option"),
+            false => (&*self.options, &*self.items, "option", "item"),
         };
         let Name { text, span } = reference.name;
         let family = own.get_index_of(text);
         self.is_broken |= family.is_none();
-        if family.is_none() && !self.has_gaps {
-            let help = match closest(text, own) {
+        if let Some(family) = family {
+            let target = if is_item {
+                Target::Items
+            } else {
+                Target::Options
+            };
+            let is_new = matches!(namespace, Namespace::NewItems | Namespace::NewOptions);
+            (self.resolver.scope.mentions).add(span, target(family), is_new);
+        } else if !self.gaps.may_hide(text) {
+            let meant = closest(text, own).filter(|_| !other.contains(text));
+            let help = match meant {
                 _ if other.contains(text) => {
                     format!("`{text}` is an {other_noun}, and an {noun} is needed here")
                 }
@@ -109,13 +124,14 @@ impl Names<'_> {
                 None => format!("declare it above with `{noun} {text}`"),
             };
             let error = Diagnostic::error(
-                if namespace == Namespace::Items {
+                if is_item {
                     "unknown-item"
                 } else {
                     "unknown-option"
                 },
                 format!("there is no {noun} `{text}`"),
-            );
+            )
+            .slip(text, meant.map(String::as_str));
             self.resolver
                 .errors
                 .push(error.label(span, "not declared").help(help));
@@ -167,7 +183,7 @@ impl Names<'_> {
                 Bounds::Between(least.as_ref().map(&mut expr), most.as_ref().map(expr))
             }
         };
-        let references = self.references(&items.selection.references, Namespace::Items);
+        let references = self.references(&items.selection.references, Namespace::NewItems);
         let clauses = self.resolver.close(open);
         Items {
             selection: Selection {
@@ -187,7 +203,7 @@ impl Names<'_> {
         let (family, _) = self.options.insert_full(name.into());
         let open = self.resolver.open(&options.clauses);
         let reference = match &options.reference {
-            Some(reference) => self.reference(reference, Namespace::Options),
+            Some(reference) => self.reference(reference, Namespace::NewOptions),
             None => Reference {
                 family,
                 index: Vec::new(),
@@ -270,7 +286,13 @@ impl Names<'_> {
         let mut replaced: Vec<(usize, _)> = Vec::new();
         for (name, value) in overrides {
             let value = self.resolver.expr(value);
+            let scope = &mut *self.resolver.scope;
+            let declared = scope.names.get(name.text);
+            if let Some(declared) = declared {
+                (scope.mentions).add_use(name.span, Target::Declared(declared.span));
+            }
             let error = match super::program::find_param(self.params, self.globals, name.text) {
+                Err(_) if declared.is_some_and(|declared| declared.is_guess) => continue,
                 Ok(param) if replaced.iter().all(|(other, _)| *other != param) => {
                     replaced.push((param, value));
                     continue;

@@ -68,6 +68,11 @@ pub fn is_data_file(path: &Path) -> bool {
     Format::of(path) != Format::Text
 }
 
+/// Whether the spans of such a file lie in a listing of its cells, and not in the file itself.
+pub fn is_workbook(path: &Path) -> bool {
+    Format::of(path) == Format::Xlsx
+}
+
 /// Reads files into values, and adds their texts to `sources`.
 pub struct Loader<'a> {
     pub sources: &'a mut Sources,

@@ -140,12 +140,15 @@ impl Workbook<'_> {
         if let Some(found) = names.iter().find(|name| normalise(name) == wanted) {
             return Ok(vec![found.clone()]);
         }
-        let help = match closest(wanted, &names) {
+        let meant = closest(wanted, &names).map(String::as_str);
+        let help = match meant {
             Some(meant) => format!("did you mean \"{meant}\"?"),
             None => format!("its sheets are: {}", names.join(", ")),
         };
         let message = format!("{} has no sheet \"{wanted}\"", self.name);
-        Err(Diagnostic::error("bad-data", message).help(help))
+        Err(Diagnostic::error("bad-data", message)
+            .slip(wanted, meant)
+            .help(help))
     }
 
     /// The first `most` cells that are not empty.

@@ -178,6 +178,7 @@ fn missing_key(map: &Map, key: &Value, span: Span) -> Diagnostic {
     key.traced(
         Diagnostic::error("missing-key", format!("there is no key {shown}"))
             .label(span, "not in the map")
+            .slip(key.as_str().unwrap_or_default(), meant)
             .help(help),
     )
 }

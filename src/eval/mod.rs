@@ -1,7 +1,7 @@
 //! Expressions and built-in functions.
 
 mod boards;
-mod builtins;
+pub mod builtins;
 mod code;
 mod compare;
 mod index;
@@ -9,6 +9,7 @@ mod limits;
 mod lookup;
 mod loops;
 mod machine;
+mod mentions;
 pub mod open;
 mod operators;
 mod quantifiers;
@@ -20,6 +21,7 @@ pub use code::{Clauses, Needs, Node, Reference};
 pub use index::Index;
 pub use loops::Guard;
 pub use machine::Machine;
+pub use mentions::{Mention, Mentions, Target};
 pub use resolve::Resolver;
 pub use scope::{FamilyName, Meaning, Scope};
 

@@ -4,20 +4,22 @@ use std::sync::Arc;
 
 use super::code::{Clause, Clauses, Function, Needs, Node, Op, Pattern, Reference};
 use super::quantifiers::Quantifier;
-use super::{Meaning, Scope, builtins};
+use super::{Meaning, Scope, Target, builtins};
 use crate::data;
 use crate::source::{Diagnostic, Sources, Span, closest};
 use crate::syntax::ast::{self, Expr, ExprKind, Name, Operator};
-use crate::syntax::{MAX_DEPTH, too_deep};
+use crate::syntax::{MAX_DEPTH, find_word, too_deep};
 use crate::value::Value;
 
 /// Resolves the expressions of one statement.
 pub struct Resolver<'a> {
-    scope: &'a mut Scope,
+    pub scope: &'a mut Scope,
     sources: &'a Sources,
     pub errors: Vec<Diagnostic>,
     needs: Needs,
     locals: Vec<String>,
+    /// Where each of those is bound.
+    bindings: Vec<Target>,
     /// The first local of the innermost loop or function.
     loop_start: Option<usize>,
     /// The locals that the expressions being resolved have read.
@@ -45,6 +47,7 @@ impl<'a> Resolver<'a> {
             errors: Vec::new(),
             needs: Needs::default(),
             locals: Vec::new(),
+            bindings: Vec::new(),
             loop_start: None,
             reads: Vec::new(),
             depth: 0,
@@ -78,7 +81,7 @@ impl<'a> Resolver<'a> {
         self.loop_start = Some(0);
         for &parameter in parameters {
             self.refuse_twin(parameter, 0);
-            self.bind(parameter.text);
+            self.bind(parameter, parameter.span);
         }
         let body = self.expr(body);
         let parameters = self.locals.clone();
@@ -193,10 +196,27 @@ impl<'a> Resolver<'a> {
             && matches!(meaning(), None | Some(Meaning::Function(_)))
     }
 
+    /// Whether the name is unknown or broken, and so may have been meant for a family.
+    fn is_in_doubt(&self, name: &str) -> bool {
+        let meaning = self.scope.names.get(name).map(|known| &known.meaning);
+        self.local(name).is_none() && matches!(meaning, None | Some(Meaning::Broken))
+    }
+
+    /// Notes what a name stands for. Its span may take in brackets around it.
+    fn mention(&mut self, name: &str, span: Span, target: Target) {
+        if self.scope.mentions.is_kept {
+            let start = span.range().start + find_word(self.sources.text(span), name).unwrap_or(0);
+            let span = Span::new(span.file, start..start + name.len());
+            self.scope.mentions.add_use(span, target);
+        }
+    }
+
     fn options(&mut self, name: &str, index: &[Expr], span: Span) -> Op {
         self.close_family(name, span);
         if let Some(known) = self.scope.families.get_mut(name) {
             known.read_at.get_or_insert(span);
+            let target = Target::Options(known.family);
+            self.mention(name, span, target);
         }
         let reference = self.pattern_reference(name, index, span);
         self.scope.sites += 1;
@@ -251,8 +271,14 @@ impl<'a> Resolver<'a> {
                 {
                     return self.options(name, index, expr.span);
                 }
+                let is_in_doubt =
+                    matches!(base.kind, ExprKind::Name(name) if self.is_in_doubt(name));
                 let base = self.expr(base);
                 let key = match &index[..] {
+                    _ if is_in_doubt => {
+                        self.parts(index, true);
+                        return self.fail(None);
+                    }
                     [only] => self.expr(only),
                     _ => Node {
                         op: Op::Tuple(self.exprs(index)),
@@ -271,15 +297,18 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn declared(&mut self, name: &str) -> Option<(Meaning, Span)> {
+    fn declared(&mut self, name: &str, span: Span) -> Option<(Meaning, Span)> {
         let declared = self.scope.names.get_mut(name)?;
         declared.is_used = true;
-        Some((declared.meaning.clone(), declared.span))
+        let (meaning, declaration) = (declared.meaning.clone(), declared.span);
+        self.mention(name, span, Target::Declared(declaration));
+        Some((meaning, declaration))
     }
 
     fn name(&mut self, name: &str, span: Span) -> Op {
         if let Some(local) = self.local(name) {
             self.reads.push(local);
+            self.mention(name, span, self.bindings[local]);
             return Op::Local(local);
         }
         let uncalled = || {
@@ -290,7 +319,7 @@ impl<'a> Resolver<'a> {
             .label(span, "not called")
             .help(format!("call it: `{name}(...)`"))
         };
-        match self.declared(name) {
+        match self.declared(name, span) {
             Some((Meaning::Global(global), _)) => {
                 self.scope.names[name].read_at.get_or_insert(span);
                 self.needs.globals.push(global);
@@ -304,9 +333,15 @@ impl<'a> Resolver<'a> {
                 families.sort_unstable();
                 let known = self.locals.iter().rev().chain(self.scope.names.keys());
                 let known = known.chain(families);
-                let help = match (name, closest(name, known)) {
-                    ("True" | "False" | "None", _) => format!("write `{}`", name.to_lowercase()),
-                    ("null" | "nil", _) => "write `none`".into(),
+                let constant = match name {
+                    "True" => Some("true"),
+                    "False" => Some("false"),
+                    "None" | "null" | "nil" => Some("none"),
+                    _ => None,
+                };
+                let meant = constant.or_else(|| closest(name, known).map(String::as_str));
+                let help = match (name, meant) {
+                    (_, Some(meant)) if constant.is_some() => format!("write `{meant}`"),
                     ("_", _) => "`_` skips a value in a pattern, and stands for any part of an option's index in an expression, `forbid` or `never`; elsewhere, name the value".into(),
                     ("cost", None) => "`cost` is the cover's cost only as a whole goal; add to it with `penalty`, or rank it with `then`".into(),
                     (_, Some(meant)) => format!("did you mean `{meant}`?"),
@@ -316,6 +351,7 @@ impl<'a> Resolver<'a> {
                     ),
                 };
                 let error = Diagnostic::error("unknown-name", format!("`{name}` is not declared"));
+                let error = error.slip(name, meant);
                 self.fail(error.label(span, "unknown here").help(help))
             }
         }
@@ -326,6 +362,7 @@ impl<'a> Resolver<'a> {
         let builtin = builtins::find(name.text)
             .filter(|_| matches!(declared, None | Some(Meaning::Global(_))));
         if let Some(builtin) = builtin {
+            self.mention(name.text, name.span, Target::Builtin(builtin.name));
             if let ("group", [only]) = (name.text, arguments)
                 && let ExprKind::ListFor(element, clauses) = &only.kind
                 && let ExprKind::Tuple(parts) = &element.kind
@@ -342,7 +379,7 @@ impl<'a> Resolver<'a> {
             };
         }
         let nodes = self.exprs(arguments);
-        match self.declared(name.text) {
+        match self.declared(name.text, name.span) {
             Some((Meaning::Function(function), _)) if function.parameters.len() == nodes.len() => {
                 self.needs.globals.extend(&function.needs.globals);
                 self.needs.families.extend(&function.needs.families);
@@ -400,14 +437,16 @@ impl<'a> Resolver<'a> {
             .keys()
             .map(String::as_str)
             .chain(builtins::names());
+        let meant = closest(text, known);
         let help = builtins::foreign(text, &arguments)
-            .or_else(|| closest(text, known).map(|meant| format!("did you mean `{meant}`?")))
+            .or_else(|| meant.map(|meant| format!("did you mean `{meant}`?")))
             .unwrap_or_else(|| {
                 format!(
                     "declare it above with `let {text}(x) = ...`; a function cannot call itself"
                 )
             });
         Diagnostic::error("unknown-function", format!("there is no function `{text}`"))
+            .slip(text, meant.filter(|meant| help.contains(meant)))
             .label(span, "unknown here")
             .help(help)
     }
@@ -442,12 +481,15 @@ impl<'a> Resolver<'a> {
                     let first = self.locals.len();
                     self.loop_start = Some(first);
                     loops.push((first, steps.len()));
-                    steps.push(Clause::For(self.pattern(pattern, first), list));
+                    steps.push(Clause::For(
+                        self.pattern(pattern, first, pattern.span().to(expr.span)),
+                        list,
+                    ));
                 }
                 ast::Clause::With(name, _) => {
                     let value = self.expr(expr);
                     steps.push(Clause::With(
-                        Pattern::Name(name.text.into(), self.bind(name.text)),
+                        Pattern::Name(name.text.into(), self.bind(*name, name.span.to(expr.span))),
                         value,
                     ));
                 }
@@ -491,13 +533,18 @@ impl<'a> Resolver<'a> {
             variables.retain(|(shadowed, _)| *shadowed != name);
             variables.push((name, local));
         }
+        self.bindings.truncate(outer);
         self.loop_start = loop_start;
         self.depth = depth;
         Clauses { steps, variables }
     }
 
-    fn bind(&mut self, name: &str) -> usize {
-        self.locals.push(name.into());
+    /// `binding` is the name together with what it is bound to.
+    fn bind(&mut self, name: Name, binding: Span) -> usize {
+        let target = Target::Local(name.span, binding);
+        self.scope.mentions.add(name.span, target, true);
+        self.bindings.push(target);
+        self.locals.push(name.text.into());
         self.needs.locals = self.needs.locals.max(self.locals.len());
         self.locals.len() - 1
     }
@@ -516,15 +563,18 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn pattern(&mut self, pattern: &ast::Pattern, first: usize) -> Pattern {
+    fn pattern(&mut self, pattern: &ast::Pattern, first: usize, binding: Span) -> Pattern {
         match pattern {
             ast::Pattern::Name(name) if name.text == "_" => Pattern::Ignore,
             ast::Pattern::Name(name) => {
                 self.refuse_twin(*name, first);
-                Pattern::Name(name.text.into(), self.bind(name.text))
+                Pattern::Name(name.text.into(), self.bind(*name, binding))
             }
             ast::Pattern::Parts(parts, span) => Pattern::Parts(
-                parts.iter().map(|part| self.pattern(part, first)).collect(),
+                parts
+                    .iter()
+                    .map(|part| self.pattern(part, first, binding))
+                    .collect(),
                 *span,
             ),
         }

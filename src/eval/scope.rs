@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use super::Mentions;
 use super::code::Function;
 use crate::source::{Diagnostic, Span};
 
@@ -21,6 +22,8 @@ pub struct Declared {
     pub meaning: Meaning,
     pub span: Span,
     pub is_used: bool,
+    /// Whether a statement that could not be read only may have declared it.
+    pub is_guess: bool,
     /// The first expression of this file that reads it as a value.
     pub read_at: Option<Span>,
 }
@@ -47,6 +50,8 @@ pub struct Scope {
     pub is_partial: bool,
     /// How many caches the spec's expressions have taken so far.
     pub caches: usize,
+    /// Those of all the files that have been read so far.
+    pub mentions: Mentions,
 }
 
 impl Scope {
@@ -54,7 +59,7 @@ impl Scope {
         match self.names.get(name) {
             // One file may be imported twice.
             Some(first) if first.span == span => {}
-            Some(first) => {
+            Some(first) if !first.is_guess => {
                 return Err(Diagnostic::error(
                     "declared-twice",
                     format!("`{name}` is declared twice"),
@@ -63,18 +68,26 @@ impl Scope {
                 .label(first.span, "first here")
                 .help("a value never changes: give this one another name"));
             }
-            None => {
+            _ => {
                 _ = self.names.insert(
                     name.into(),
                     Declared {
                         meaning,
                         span,
                         is_used: false,
+                        is_guess: false,
                         read_at: None,
                     },
                 )
             }
         }
         Ok(())
+    }
+
+    /// Keeps the uses of a name quiet, until it is declared for certain.
+    pub fn guess(&mut self, name: &str, span: Span) {
+        if !self.names.contains_key(name) && self.declare(name, span, Meaning::Broken).is_ok() {
+            self.names[name].is_guess = true;
+        }
     }
 }

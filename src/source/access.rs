@@ -119,7 +119,9 @@ impl Access {
         names.sort_unstable();
         let typed = path.file_name().unwrap_or_default().to_string_lossy();
         match closest(&typed, names) {
-            Some(name) => missing.help(format!("did you mean `{name}`?")),
+            Some(name) => missing
+                .slip(&typed, Some(&name))
+                .help(format!("did you mean `{name}`?")),
             None => missing.help("check the name and the folder"),
         }
     }

@@ -28,7 +28,9 @@ impl Encoding {
     /// An error names the file and the line in its message.
     pub fn decode(self, name: &str, bytes: &[u8]) -> Result<SourceFile, Diagnostic> {
         let (text, note) = self.decode_from(name, 1, bytes)?;
-        let mut file = SourceFile::new(name, &*normalise(without_end_mark(&text)));
+        let typed = unify_line_ends(without_end_mark(&text));
+        let mut file = SourceFile::new(name, &*compose(&typed));
+        file.as_typed = (*file.text != *typed).then(|| typed.into());
         file.notes.extend(note);
         Ok(file)
     }

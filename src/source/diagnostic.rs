@@ -17,6 +17,13 @@ pub struct Label {
     pub text: String,
 }
 
+/// A misspelt word, and what was likely meant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Slip {
+    pub typed: String,
+    pub meant: String,
+}
+
 /// Boxed, so that a `Result` that carries one stays small.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic(Box<Details>);
@@ -32,6 +39,8 @@ pub struct Details {
     /// Lines of context, such as "when r = 0, c = 1".
     pub notes: Vec<String>,
     pub help: Option<String>,
+    /// The help's "did you mean", for an editor to apply.
+    pub slip: Option<Slip>,
     /// Set when the run was stopped and nothing is wrong with the input.
     pub stop: Option<Stop>,
 }
@@ -45,6 +54,7 @@ impl Diagnostic {
             labels: Vec::new(),
             notes: Vec::new(),
             help: None,
+            slip: None,
             stop: None,
         }))
     }
@@ -70,6 +80,14 @@ impl Diagnostic {
 
     pub fn note(mut self, text: impl Into<String>) -> Self {
         self.notes.push(text.into());
+        self
+    }
+
+    pub fn slip(mut self, typed: &str, meant: Option<&str>) -> Self {
+        self.0.slip = meant.map(|meant| Slip {
+            typed: typed.into(),
+            meant: meant.into(),
+        });
         self
     }
 

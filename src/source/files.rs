@@ -10,6 +10,9 @@ use super::location::Milestones;
 pub struct FileId(NonZeroU32);
 
 impl FileId {
+    /// The spec itself.
+    pub const FIRST: Self = Self(NonZeroU32::MIN);
+
     fn index(self) -> usize {
         self.0.get() as usize - 1
     }
@@ -54,6 +57,8 @@ impl Span {
 pub struct SourceFile {
     pub name: Arc<str>,
     pub text: Arc<str>,
+    /// The text before its accents were composed, if that changed it.
+    pub as_typed: Option<Arc<str>>,
     /// The number of the text's first line: above 1 for a Markdown fence or a record of a batch.
     pub first_line: usize,
     /// In a table, the cells such as `1,234` that only their neighbours explain, in order.
@@ -71,6 +76,7 @@ impl SourceFile {
         Self {
             name: name.into(),
             text: text.into(),
+            as_typed: None,
             first_line: 1,
             decimal_marks: None,
             notes: Vec::new(),
@@ -99,6 +105,11 @@ impl Sources {
 
     pub fn first(&self) -> Option<&SourceFile> {
         self.files.first()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (FileId, &SourceFile)> {
+        let ids = (0..).map(|index| FileId(NonZeroU32::MIN.saturating_add(index)));
+        ids.zip(&self.files)
     }
 
     pub fn file(&self, id: FileId) -> &SourceFile {

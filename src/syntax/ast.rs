@@ -38,7 +38,7 @@ pub enum StatementKind<'a> {
     Picture(Lattice),
     Expect(Expect<'a>),
     /// A statement that could not be read, with the names that it may have declared.
-    Broken(Vec<&'a str>),
+    Broken(Vec<Name<'a>>),
 }
 
 /// How often a primary item with no bounds is covered. [`Spec`](crate::Spec) has an example.
@@ -186,6 +186,14 @@ pub enum Clause<'a> {
 pub enum Pattern<'a> {
     Name(Name<'a>),
     Parts(Vec<Pattern<'a>>, Span),
+}
+
+impl Pattern<'_> {
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Name(Name { span, .. }) | Self::Parts(_, span) => *span,
+        }
+    }
 }
 
 #[derive(Debug)]

@@ -165,21 +165,25 @@ impl<'a> Mistake<'a> {
         };
         let text = short(found.text);
         if self.before.is_empty() && !expected::wants_value(&self.expected) {
-            let help = match closest(found.text, STATEMENT_WORDS) {
+            let meant = closest(found.text, STATEMENT_WORDS);
+            let help = match meant {
                 Some(word) => format!("did you mean `{word}`?"),
                 None => format!("a statement starts with {}", STATEMENT_WORDS.join(", ")),
             };
             return error(format!("`{text}` does not start a statement"))
                 .label(self.span(found), "expected a statement")
+                .slip(found.text, meant)
                 .help(help);
         }
         let keywords = self.expected.iter().filter_map(|&r| expected::keyword(r));
-        let help = match closest(found.text, keywords).filter(|_| found.kind == Kind::Word) {
+        let meant = closest(found.text, keywords).filter(|_| found.kind == Kind::Word);
+        let help = match &meant {
             Some(word) => format!("did you mean `{word}`?"),
             None => self.form(),
         };
         error(format!("expected {wanted}, not `{text}`"))
             .label(self.span(found), "not expected here")
+            .slip(found.text, meant.as_deref())
             .help(help)
     }
 

@@ -1,10 +1,12 @@
 //! Reads a spec, statement by statement. pest's types stay in this module.
 
 pub mod ast;
+mod cursor;
 mod expected;
 mod expression;
 mod format;
 mod habits;
+mod keywords;
 mod mistake;
 mod statement;
 mod string;
@@ -14,12 +16,14 @@ use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 
 use crate::source::{Diagnostic, FileId, Span};
-use ast::{Expr, Statement, StatementKind};
+use ast::{Expr, Name, Statement, StatementKind};
+pub use cursor::{Cursor, Namespace};
 pub use format::format;
 use grammar::{Grammar, Rule};
+pub use keywords::{Keyword, keyword};
 use mistake::Mistake;
 use tokens::Tokens;
-pub use tokens::{before_clauses, on_one_line};
+pub use tokens::{before_clauses, find_word, first_word, has_word, is_name, on_one_line};
 
 mod grammar {
     #[derive(pest_derive::Parser)]
@@ -122,8 +126,13 @@ impl<'a> Statements<'a> {
     fn broken(&mut self, end: usize) -> Statement<'a> {
         let Reader { file, text, offset } = self.0;
         self.0.offset = end;
+        let names = tokens::declared_names(Tokens::new(&text[..end], offset));
+        let names = names.into_iter().map(|token| Name {
+            text: token.text,
+            span: Span::new(file, token.range()),
+        });
         Statement {
-            kind: StatementKind::Broken(tokens::declared_names(&text[offset..end])),
+            kind: StatementKind::Broken(names.collect()),
             span: Span::new(file, offset..end),
         }
     }

@@ -209,17 +209,41 @@ pub fn check_size(file: FileId, text: &str) -> Result<(), Diagnostic> {
 }
 
 /// The names that an unreadable statement may have been meant to declare.
-pub fn declared_names(statement: &str) -> Vec<&str> {
-    let mut names = Tokens::new(statement, 0).filter(|token| token.is_name());
-    match names.next().map(|token| token.text) {
-        Some("let" | "param" | "option") => Vec::from_iter(names.next().map(|token| token.text)),
+pub fn declared_names(statement: Tokens<'_>) -> Vec<Token<'_>> {
+    let mut names = statement.filter(|token| token.is_name());
+    let first = names.next();
+    match first.map(|token| token.text) {
+        Some("let" | "param" | "option") => Vec::from_iter(names.next()),
         Some(
             "assert" | "mode" | "goal" | "given" | "forbid" | "require" | "penalty" | "show"
             | "picture" | "expect",
         )
         | None => Vec::new(),
-        Some(first) => names.map(|token| token.text).chain([first]).collect(),
+        Some(_) => names.chain(first).collect(),
     }
+}
+
+pub fn first_word(text: &str) -> &str {
+    Tokens::new(text, 0).next().map_or("", |token| token.text)
+}
+
+pub fn is_name(text: &str) -> bool {
+    let first = Tokens::new(text, 0).next();
+    first.is_some_and(|token| token.is_name() && token.text == text)
+}
+
+/// Where a word first stands, outside comments and strings.
+pub fn find_word(text: &str, word: &str) -> Option<usize> {
+    let found = Tokens::new(text, 0).find(|token| token.text == word);
+    found.map(|token| token.start)
+}
+
+/// Whether the word is there, or may be once a string that was left open is closed.
+pub fn has_word(text: &str, word: &str) -> bool {
+    Tokens::new(text, 0).any(|token| match token.kind {
+        Kind::UnclosedText => token.text.contains(word),
+        _ => token.text == word,
+    })
 }
 
 /// A piece of a spec on one line: comments are left out, and each run of spaces becomes one.

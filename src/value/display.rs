@@ -100,9 +100,14 @@ impl Value {
 
     /// As typed, but cut short to suit a message.
     pub fn brief(&self) -> String {
+        self.clipped(BRIEF)
+    }
+
+    /// As typed, up to so many characters.
+    pub fn clipped(&self, room: usize) -> String {
         let mut clipped = Clipped {
             text: String::new(),
-            room: BRIEF,
+            room,
         };
         if write!(clipped, "{self}").is_err() {
             clipped.text.push('…');

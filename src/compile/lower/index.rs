@@ -131,7 +131,7 @@ impl Index {
             );
             let known = Vec::from_iter(known.into_iter().map(|atom| atoms.value(atom)));
             if !known.contains(value) && !matches!(value, Value::Wildcard) {
-                return value.traced(error).help(advice(value, &known));
+                return advise(value.traced(error), value, &known);
             }
         }
         let error = self
@@ -144,7 +144,7 @@ impl Index {
     }
 }
 
-fn advice(value: &Value, known: &[Value]) -> String {
+fn advise(error: Diagnostic, value: &Value, known: &[Value]) -> Diagnostic {
     let twin = known
         .iter()
         .find(|other| other.to_text() == value.to_text());
@@ -152,7 +152,7 @@ fn advice(value: &Value, known: &[Value]) -> String {
         .as_str()
         .and_then(|typed| closest(typed, known.iter().filter_map(Value::as_str)));
     let numbers = Vec::from_iter(known.iter().filter_map(Value::as_int));
-    match (
+    let help = match (
         twin,
         near,
         value.as_number(),
@@ -179,5 +179,9 @@ fn advice(value: &Value, known: &[Value]) -> String {
             value.brief(),
             Value::list(known).brief()
         ),
-    }
+    };
+    let typed = value.as_str().unwrap_or_default();
+    error
+        .slip(typed, near.filter(|_| twin.is_none()))
+        .help(help)
 }

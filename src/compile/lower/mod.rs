@@ -70,6 +70,10 @@ impl Lowering {
         }
     }
 
+    pub fn names(&self) -> &SpecNames {
+        &self.names
+    }
+
     /// Called between the last `item` statement and the first `option` statement.
     pub fn seal_items(&mut self) {
         self.names.item_families.iter_mut().for_each(Family::seal);

@@ -21,11 +21,13 @@ impl Lattice {
             (flat @ ("hex" | "tri"), _) => Err(wrong(format!("the \"{flat}\" lattice is flat"))
                 .help("give positions as `(row, column)`")),
             (other, _) => {
-                let help = match closest(other, ["square", "hex", "tri"]) {
+                let meant = closest(other, ["square", "hex", "tri"]);
+                let help = match meant {
                     Some(meant) => format!("did you mean \"{meant}\"?"),
                     None => "the lattices are \"square\", \"hex\" and \"tri\"".into(),
                 };
-                Err(wrong(format!("{} is not a lattice", Value::from(other).brief())).help(help))
+                let error = wrong(format!("{} is not a lattice", Value::from(other).brief()));
+                Err(error.slip(other, meant).help(help))
             }
         }
     }

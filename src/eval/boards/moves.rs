@@ -43,12 +43,14 @@ impl Moves {
                     .help("give positions as `(row, column)`"));
             }
             (Some(other), _) => {
-                let help = match closest(other, ["flip", "turn", "slide", "hex", "tri"]) {
+                let meant = closest(other, ["flip", "turn", "slide", "hex", "tri"]);
+                let help = match meant {
                     Some(meant) => format!("did you mean \"{meant}\"?"),
                     None => r#"the moves are "flip", "turn", "slide", "hex" and "tri""#.into(),
                 };
                 let shown = Value::from(other).brief();
-                return Err(wrong(format!("{shown} is not a way to move a piece")).help(help));
+                let error = wrong(format!("{shown} is not a way to move a piece"));
+                return Err(error.slip(other, meant).help(help));
             }
         };
         Ok(Self {
