@@ -79,6 +79,10 @@ pub enum Command {
         name: Option<String>,
     },
 
+    /// Serve an editor, by the Language Server Protocol
+    #[command(after_help = help::LSP)]
+    Lsp(super::lsp::LspArgs),
+
     /// Print a completion script for a shell
     #[command(after_help = help::COMPLETIONS)]
     Completions { shell: clap_complete::Shell },

@@ -84,6 +84,10 @@ Examples:
   coverc completions bash > ~/.local/share/bash-completion/completions/coverc
   coverc completions fish > ~/.config/fish/completions/coverc.fish";
 
+pub const LSP: &str = "\
+Examples:
+  coverc lsp    What an editor runs; docs/editors.md has the lines for each";
+
 pub const MAN: &str = "\
 Examples:
   coverc man | man -l -

@@ -22,6 +22,7 @@ mod files;
 mod fmt;
 mod help;
 mod input;
+mod lsp;
 mod manual;
 mod output;
 mod progress;
@@ -68,6 +69,7 @@ pub fn run_command_line_with(arguments: impl IntoIterator<Item = OsString>) -> !
         Command::Fmt(args) => fmt::run(args),
         Command::Example { name } => example::run(name.as_deref()),
         Command::Completions { shell } => manual::completions(*shell),
+        Command::Lsp(_) => lsp::run(),
         Command::Man => manual::man(),
     };
     terminal::remove_bar();

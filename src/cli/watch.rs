@@ -214,7 +214,7 @@ fn hang_up() -> Option<i32> {
 }
 
 /// The memory that the process holds now, or 0 if the system does not say.
-fn resident_bytes() -> usize {
+pub fn resident_bytes() -> usize {
     memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem)
 }
 

@@ -1,6 +1,7 @@
 //! Runs the `coverc` binary and the library as users do.
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
+mod analysis;
 mod batches;
 mod check;
 mod ci_formats;
@@ -19,6 +20,7 @@ mod guides;
 mod library;
 mod limits;
 mod long_runs;
+mod lsp;
 mod matrices;
 mod output;
 mod paths;
