@@ -51,6 +51,13 @@ fn every_question_is_answered_on_a_host_that_gives_no_threads() {
     assert!(three.explain(&Settings::new()).unwrap().is_some());
 }
 
+/// What a way of counting weights costs grows with the options, and must not wrap at 32 bits.
+#[test]
+fn weights_are_added_up_among_many_options() {
+    let model = example("thermo-sudoku").compile().unwrap();
+    assert_eq!(model.count(&bare()).unwrap().to_u64(), Some(1));
+}
+
 #[test]
 fn a_list_that_never_ends_gives_its_first_solutions() {
     let model = example("dominoes").param("n", 12).compile().unwrap();

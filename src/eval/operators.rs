@@ -346,10 +346,8 @@ fn range(includes_end: bool, sides: &Sides) -> Evaluated {
     let last = end(1)?;
     let len = (i128::from(last) - i128::from(first) + i128::from(includes_end)).max(0);
     let too_long = |_| {
-        sides.blame(
-            Diagnostic::error("too-large", "this range has more than 2 ** 63 numbers")
-                .help("use a shorter range"),
-        )
+        let message = format!("this range has more than 2 ** {} numbers", isize::BITS - 1);
+        sides.blame(Diagnostic::error("too-large", message).help("use a shorter range"))
     };
     Ok(Value::Range(
         first,

@@ -351,7 +351,7 @@ impl<'a> Dfs<'a> {
                 return guesses + width * (self.state.live_count().min(40) as f64).exp2() - width;
             };
             let slack = self.state.margin(item).wrapping_sub(TIGHT - 1);
-            let children = self.state.live_options(item).count().min(slack as usize);
+            let children = (self.state.live_options(item).count() as u64).min(slack) as usize;
             if self.state.margin(item) < TIGHT || width > VAST {
                 break;
             }

@@ -25,7 +25,7 @@ const NO_NODE: u32 = u32::MAX;
 // Costs are in cycles, roughly. Counting bits cannot add up weights, so with weights a column
 // costs a step for each option of a word, and a table is never chosen.
 const WEIGHTED_WORD: usize = 64;
-const UNAFFORDABLE: usize = 1 << 30;
+const UNAFFORDABLE: usize = usize::MAX;
 /// A table of no more blocks and cycles than these is counted too quickly for repacking to pay.
 const CHEAP_BLOCKS: usize = 150;
 const CHEAP_CYCLES: usize = 1200;
@@ -194,7 +194,7 @@ impl<'a, S: Simd, T: Bytes<S>, const N: usize> Search<'a, S, T, N> {
                 .min(100 + self.column_costs.1) as Work;
             let mut missing = self.floors;
             missing.subtract(&used);
-            let table_cost = self.table_costs.0 * words;
+            let table_cost = self.table_costs.0.saturating_mul(words);
             let other_cost = (row_cost + 12 * words).min(column_cost);
             let mut supply = zero;
             let mut choice = None;

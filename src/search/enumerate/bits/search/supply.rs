@@ -14,7 +14,7 @@ impl<S: Simd, T: Bytes<S>, const N: usize> Search<'_, S, T, N> {
     pub(super) fn has_table(&mut self, frame: usize, saving: usize) -> bool {
         let own = &mut self.frames.stack[frame];
         if own.table.is_empty() {
-            own.regret += saving;
+            own.regret = own.regret.saturating_add(saving);
             if own.words > 512 || own.regret < self.table_costs.1 * own.ids.len() {
                 return false;
             }
