@@ -4,7 +4,7 @@ import type { Editor } from "./editor/editor.ts";
 import { type Diagnostic, type Inputs, type Message, type Param, SPEC_FILE } from "./solver/protocol.ts";
 import { Solver } from "./solver/solver.ts";
 import { byId, type Child, element, fill, prose } from "./views/dom.ts";
-import { counted } from "./views/words.ts";
+import { counted, placeName } from "./views/words.ts";
 
 const PAUSE_MILLISECONDS = 250;
 const MOST_PROBLEMS_LISTED = 20;
@@ -75,14 +75,13 @@ export class Linter {
   #problemView({ severity, message, labels, help }: Diagnostic): Child {
     const first = labels[0]?.location;
     const inSpec = labels.find(({ location }) => location.file === SPEC_FILE)?.location;
-    const where = first && (first.file === SPEC_FILE ? `Line ${first.line}` : `${first.file}:${first.line}`);
     return element(
       inSpec ? "button" : "p",
       {
         className: severity === "warning" ? "problem warn" : "problem bad",
         onclick: () => inSpec && this.#editor.select(inSpec),
       },
-      where && element("span", { className: "place" }, where),
+      first && element("span", { className: "place" }, placeName(first)),
       ...prose(message),
       help && element("span", { className: "remark" }, " – ", ...prose(help)),
     );

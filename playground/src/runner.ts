@@ -39,6 +39,7 @@ export class Runner {
   readonly #select: Source["select"];
   #run?: Run;
   #pages?: Pages;
+  #isLoaded = false;
   #isBusy = false;
   #isStale = false;
 
@@ -122,13 +123,19 @@ export class Runner {
 
   async #watch(question: Question, inputs: Inputs, title: string): Promise<Message | null> {
     const run: Run = (this.#run = { inputs, title, elapsed: 0, notes: [] });
-    const started = performance.now();
-    const draw = (): void => showProgress(run.title, performance.now() - started, run.progress);
+    let started = performance.now();
+    const draw = (): void =>
+      showProgress(
+        this.#isLoaded ? run.title : "Loading the solver…",
+        performance.now() - started,
+        run.progress,
+      );
     const frames = setInterval(draw, MILLISECONDS_BETWEEN_FRAMES);
     this.#isBusy = true;
     this.#showControls();
     draw();
     const answer = await this.#solver.ask(question, inputs, (message) => {
+      if (message.kind === "started") [started, this.#isLoaded] = [performance.now(), true];
       if (message.kind === "progress") run.progress = message;
       if (message.kind === "compiled") run.compiled = message;
       if (message.kind === "note") run.notes.push(message.text);

@@ -21,6 +21,7 @@ import {
   placeholder,
 } from "@codemirror/view";
 import { type Diagnostic, type Place, SPEC_FILE } from "../solver/protocol.ts";
+import { element, prose } from "../views/dom.ts";
 import { cover } from "./language.ts";
 import { rangeOf } from "./places.ts";
 
@@ -91,11 +92,13 @@ export class Editor {
     const marks = diagnostics.flatMap(({ severity, message, labels, help }): Mark[] => {
       const label = labels.find(({ location }) => location.file === SPEC_FILE);
       if (!label) return [];
+      const lines = [message, label.text, help ?? ""].filter(Boolean);
       return [
         {
           ...rangeOf(state.doc, label.location),
           severity: severity === "warning" ? "warning" : "error",
-          message: [message, label.text, help].filter(Boolean).join("\n"),
+          message: lines.join("\n"),
+          renderMessage: () => element("div", {}, ...lines.map((line) => element("p", {}, ...prose(line)))),
         },
       ];
     });

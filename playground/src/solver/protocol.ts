@@ -87,6 +87,7 @@ export type Message =
       best: string | null;
       bound: string | null;
     }
+  | { kind: "started" }
   | { kind: "note"; text: string }
   | { kind: "text"; text: string }
   | { kind: "params"; params: Param[] }

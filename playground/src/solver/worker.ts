@@ -56,6 +56,7 @@ async function answer(module: WebAssembly.Module, parts: Uint8Array[]): Promise<
   try {
     const instance = await WebAssembly.instantiate(module, { ...unusedImports(module), worker });
     exports = instance.exports as unknown as Exports;
+    post({ kind: "started" });
     if (promising) await promising(exports.answer)();
     else exports.answer();
     post({ kind: "done", isSpent: exports.memory.buffer.byteLength > SPENT_BYTES });

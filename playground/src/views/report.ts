@@ -4,6 +4,7 @@ import type { Text } from "@codemirror/state";
 import { rangeOf } from "../editor/places.ts";
 import { type Diagnostic, type Label, type Place, type Report, SPEC_FILE } from "../solver/protocol.ts";
 import { type Child, element, prose } from "./dom.ts";
+import { placeName } from "./words.ts";
 
 /** The spec that an answer is about, and a way to a place in it. */
 export interface Source {
@@ -35,7 +36,9 @@ export function reportView({ diagnostics, text }: Report, source: Source): HTMLE
 
 function diagnosticView({ severity, message, labels, notes, help }: Diagnostic, source: Source): HTMLElement {
   const noteView = (note: string): Child =>
-    note.includes("\n") ? element("pre", { tabIndex: 0 }, note) : element("p", {}, ...prose(note));
+    note.includes("\n")
+      ? element("pre", { tabIndex: 0 }, note)
+      : element("p", { className: "note" }, ...prose(note));
   return element(
     "div",
     { className: severity === "warning" ? "diagnostic warn" : "diagnostic" },
@@ -47,14 +50,10 @@ function diagnosticView({ severity, message, labels, notes, help }: Diagnostic, 
 }
 
 function labelView({ text, location }: Label, source: Source): HTMLElement {
+  const place = element("span", { className: "place" }, placeName(location));
   const remark = element("span", { className: "remark" }, ...prose(text));
   if (location.file !== SPEC_FILE) {
-    return element(
-      "p",
-      { className: "quote" },
-      element("span", { className: "place" }, `${location.file}:${location.line}`),
-      remark,
-    );
+    return element("p", { className: "quote" }, place, remark);
   }
   const { from, to } = rangeOf(source.text, location);
   const line = source.text.lineAt(from);
@@ -70,7 +69,7 @@ function labelView({ text, location }: Label, source: Source): HTMLElement {
   return element(
     "button",
     { type: "button", className: "quote", onclick: () => source.select(location) },
-    element("span", { className: "place" }, `Line ${location.line}`),
+    place,
     excerpt,
     text && remark,
   );

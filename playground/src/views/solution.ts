@@ -6,7 +6,7 @@ import type { Source } from "./report.ts";
 import { grouped } from "./words.ts";
 
 /** How far a small picture is enlarged, and a wide one shrunk before it scrolls. */
-const ZOOM = { most: 1.5, least: 0.5 };
+const ZOOM = { most: 1.5, least: 0.6 };
 
 export function solutionView(solution: Solution, goals: Goal[], source: Source): Child[] {
   return [

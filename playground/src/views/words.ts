@@ -1,4 +1,6 @@
-// Numbers as the page writes them.
+// Numbers and places as the page writes them.
+
+import { type Place, SPEC_FILE } from "../solver/protocol.ts";
 
 /** A whole number of any size, with its thousands marked. */
 export function grouped(number: number | string): string {
@@ -23,4 +25,9 @@ export function duration(milliseconds: number): string {
 export function fileSize(bytes: number): string {
   if (bytes < 1000) return `${bytes} B`;
   return bytes < 1e6 ? `${Math.round(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+/** The compiler names a param's value by the flag that would have given it. */
+export function placeName({ file, line }: Place): string {
+  return file === SPEC_FILE ? `Line ${line}` : `${file.replace(/^-D /, "Param ")}, line ${line}`;
 }
