@@ -225,6 +225,7 @@ impl Declarer<'_> {
             keyword => {
                 let gaps = &mut program.gaps;
                 gaps.exist = true;
+                gaps.have_items |= matches!(keyword, "item" | "primary" | "secondary");
                 gaps.are_everywhere |= keyword == "mode";
                 gaps.names.extend(names.iter().map(|name| name.text.into()));
             }

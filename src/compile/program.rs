@@ -50,6 +50,8 @@ pub struct Gaps {
     pub exist: bool,
     /// The families that they may have added to.
     pub names: FxHashSet<String>,
+    /// Whether one is an `item` statement, whose list of families may have broken off.
+    pub have_items: bool,
     /// Whether one may have changed every family, as `mode` does.
     pub are_everywhere: bool,
 }

@@ -96,45 +96,18 @@ impl Names<'_> {
 
     fn reference(&mut self, reference: &ast::Reference, namespace: Namespace) -> Reference {
         let is_item = matches!(namespace, Namespace::Items | Namespace::NewItems);
-        let (own, other, noun, other_noun) = match is_item {
-            true => (&*self.items, &*self.options, "item", "option"),
-            false => (&*self.options, &*self.items, "option", "item"),
-        };
         let Name { text, span } = reference.name;
-        let family = own.get_index_of(text);
-        self.is_broken |= family.is_none();
+        let (family, target): (_, fn(_) -> _) = match is_item {
+            true => (self.items.get_index_of(text), Target::Items),
+            false => (self.options.get_index_of(text), Target::Options),
+        };
         if let Some(family) = family {
-            let target = if is_item {
-                Target::Items
-            } else {
-                Target::Options
-            };
             let is_new = matches!(namespace, Namespace::NewItems | Namespace::NewOptions);
             (self.resolver.scope.mentions).add(span, target(family), is_new);
-        } else if !self.gaps.may_hide(text) {
-            let meant = closest(text, own).filter(|_| !other.contains(text));
-            let help = match meant {
-                _ if other.contains(text) => {
-                    format!("`{text}` is an {other_noun}, and an {noun} is needed here")
-                }
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None if matches!(text, "cost" | "draw") => {
-                    format!("`{text}` follows the option's `}}`")
-                }
-                None => format!("declare it above with `{noun} {text}`"),
-            };
-            let error = Diagnostic::error(
-                if is_item {
-                    "unknown-item"
-                } else {
-                    "unknown-option"
-                },
-                format!("there is no {noun} `{text}`"),
-            )
-            .slip(text, meant.map(String::as_str));
-            self.resolver
-                .errors
-                .push(error.label(span, "not declared").help(help));
+        } else {
+            self.is_broken = true;
+            let error = self.unknown_family(reference.name, is_item);
+            self.resolver.errors.extend(error);
         }
         if namespace == Namespace::Patterns {
             return (self.resolver).pattern_reference(text, &reference.index, reference.span);
@@ -145,6 +118,42 @@ impl Names<'_> {
             has_wildcard: false,
             span: reference.span,
         }
+    }
+
+    /// `None` if a statement that could not be read may be to blame.
+    fn unknown_family(&self, Name { text, span }: Name, is_item: bool) -> Option<Diagnostic> {
+        let (own, other, noun, other_noun, code) = match is_item {
+            true => (
+                &*self.items,
+                &*self.options,
+                "item",
+                "option",
+                "unknown-item",
+            ),
+            false => (
+                &*self.options,
+                &*self.items,
+                "option",
+                "item",
+                "unknown-option",
+            ),
+        };
+        let meant = closest(text, own).filter(|_| !other.contains(text));
+        let help = match meant {
+            _ if self.gaps.may_hide(text) => return None,
+            _ if other.contains(text) => {
+                format!("`{text}` is an {other_noun}, and an {noun} is needed here")
+            }
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None if is_item && self.gaps.have_items => return None,
+            None if matches!(text, "cost" | "draw") => {
+                format!("`{text}` follows the option's `}}`")
+            }
+            None => format!("declare it above with `{noun} {text}`"),
+        };
+        let error = Diagnostic::error(code, format!("there is no {noun} `{text}`"));
+        let error = error.slip(text, meant.map(String::as_str));
+        Some(error.label(span, "not declared").help(help))
     }
 
     fn references(

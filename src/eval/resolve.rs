@@ -437,8 +437,13 @@ impl<'a> Resolver<'a> {
             .keys()
             .map(String::as_str)
             .chain(builtins::names());
-        let meant = closest(text, known);
-        let help = builtins::foreign(text, &arguments)
+        let foreign = builtins::foreign(text, &arguments);
+        let spelling = |name| format!("write `{name}({})`", arguments.join(", "));
+        let meant = match &foreign {
+            Some(help) => builtins::names().find(|&name| *help == spelling(name)),
+            None => closest(text, known),
+        };
+        let help = foreign
             .or_else(|| meant.map(|meant| format!("did you mean `{meant}`?")))
             .unwrap_or_else(|| {
                 format!(
@@ -446,7 +451,7 @@ impl<'a> Resolver<'a> {
                 )
             });
         Diagnostic::error("unknown-function", format!("there is no function `{text}`"))
-            .slip(text, meant.filter(|meant| help.contains(meant)))
+            .slip(text, meant)
             .label(span, "unknown here")
             .help(help)
     }

@@ -153,10 +153,19 @@ fn one_broken_statement_makes_one_problem() {
 }
 
 #[test]
-fn a_misspelt_family_makes_one_problem() {
-    let (outline, _) = outline("option work[k] for k in 1..2\nrequire any(wrok[_])");
-    let analysis = outline.analyse(&Settings::new()).unwrap();
-    assert_eq!(analysis.problems().len(), 1);
+fn a_mistake_is_not_blamed_on_the_statements_below_it() {
+    for text in [
+        "option work[k] for k in 1..2\nrequire any(wrok[_])",
+        "item row[1..\noption { row[1], col[1] }",
+        "item row[r] for r in\nlet r = 1\noption { row[r] }",
+        "import lib\nitem row[size]",
+        "param n = \nexpect unique with n = 2",
+        "item a\noption x { a } cost 1\noption y { a }\npenalty 1 where",
+        "mode rep\nitem a\noption { a, a }",
+    ] {
+        let analysis = outline(text).0.analyse(&Settings::new()).unwrap();
+        assert_eq!(analysis.problems().len(), 1, "{text}: {analysis:#?}");
+    }
 }
 
 #[test]

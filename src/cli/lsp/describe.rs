@@ -55,6 +55,9 @@ fn blocks(symbol: Symbol, fact: Option<Fact>) -> Vec<Block> {
             blocks.push(Block::Prose(fact.summary))
         }
         Some(fact) => blocks.extend([Block::Prose(fact.summary + ":"), Block::Code(fact.excerpt)]),
+        None if symbol.kind == SymbolKind::Variable => {
+            blocks.push(Block::Prose("a variable".into()))
+        }
         None => {}
     }
     blocks

@@ -21,7 +21,7 @@ pub fn from_path(path: &Path) -> String {
     encode(&path.to_string_lossy(), cfg!(windows))
 }
 
-fn decode(uri: &str, is_windows: bool) -> Option<String> {
+pub fn decode(uri: &str, is_windows: bool) -> Option<String> {
     let (scheme, rest) = uri.split_once(':')?;
     let (host, path) = match rest.strip_prefix("//") {
         Some(rest) => rest.split_at(rest.find('/')?),
@@ -37,7 +37,7 @@ fn decode(uri: &str, is_windows: bool) -> Option<String> {
     }
 }
 
-fn encode(path: &str, is_windows: bool) -> String {
+pub fn encode(path: &str, is_windows: bool) -> String {
     let mut path = path.to_owned();
     if is_windows {
         let plain = path.replace(r"\\?\UNC\", r"\\").replace(r"\\?\", "");

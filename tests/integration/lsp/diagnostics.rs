@@ -115,6 +115,7 @@ fn each_did_you_mean_is_a_quick_fix() {
         ),
         ("let _a = True", "True", "true", "unknown-name"),
         ("let _a = sortd([])", "sortd", "sorted", "unknown-function"),
+        ("let _a = length([])", "length", "len", "unknown-function"),
         ("item cell\noption { clel }", "clel", "cell", "unknown-item"),
         ("item a\noptoin { a }", "optoin", "option", "syntax"),
         ("item a\nexpect uniqe", "uniqe", "unique", "syntax"),

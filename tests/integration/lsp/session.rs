@@ -8,7 +8,7 @@ use crate::run::Coverc;
 
 const SLOW: &str = "\
 let side = 2 * 4
-let slow = count(a * b == c for a in 1..9000, b in 1..9000, c in 1..9000)
+let slow = len([a for a in 1..9000, b in 1..9000, c in 1..9000 where a + b + c == 0])
 item row[1..side + slow]
 ";
 
