@@ -124,11 +124,12 @@ def every(problem: Problem) -> None:
 
 def main() -> None:
     # xcover compiles its search on first use.
-    list(xcover.covers([["a"]]))
-    list(xcover.covers_bool(np.ones((1, 1), dtype=bool)))
+    knuth = bundled("Knuth's example", "knuth")
+    list(xcover.covers(knuth.options))
+    list(xcover.covers_bool(knuth.matrix()))
 
     heading("Milliseconds, and times coverc's", ["Problem", "coverc", "exact-cover", "xcover"])
-    first(bundled("Knuth's example", "knuth"))
+    first(knuth)
     first(bundled("A hard Sudoku", "sudoku", puzzle=HARD_SUDOKU))
     first(bundled("Pentominoes in 6 × 10", "pentominoes"))
     first(latin_square(25))

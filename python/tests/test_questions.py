@@ -161,7 +161,8 @@ def test_a_plain_matrix_is_known_by_its_ending(queens: coverc.Model, tmp_path: P
     assert coverc.Spec.from_text("1 0\n0 1\n1 1", matrix="matrix").compile().count() == 2
 
 
-def test_a_spec_takes_what_load_cannot(tmp_path: Path) -> None:
+def test_a_spec_takes_what_load_cannot(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.chdir(Path(__file__).parent)
     text = "item a\noption o[k] for k in 1..2 { a } cost k"
     assert coverc.Spec.from_text(text, goal="any", mode="repeat").compile().count() == 3
     data = tmp_path / "n.json"
