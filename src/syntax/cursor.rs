@@ -7,6 +7,8 @@ use super::tokens::{Kind, STATEMENT_WORDS, Token, Tokens};
 
 const CLAUSES: [&str; 3] = ["for", "where", "with"];
 const BEFORE_VALUE: [&str; 5] = ["not", "if", "true", "false", "none"];
+/// The keywords that need nothing after them.
+const WHOLE_WORDS: [&str; 6] = ["true", "false", "none", "solvable", "unsolvable", "unique"];
 const AFTER_VALUE: [&str; 6] = ["in", "and", "or", "not", "then", "else"];
 
 /// Which names make sense.
@@ -56,7 +58,7 @@ struct Levels<'a> {
 
 fn ends_value(token: Token) -> bool {
     match token.kind {
-        Kind::Word => keyword(token.text).is_none() || BEFORE_VALUE[2..].contains(&token.text),
+        Kind::Word => keyword(token.text).is_none() || WHOLE_WORDS.contains(&token.text),
         kind => matches!(kind, Kind::Number | Kind::Text | Kind::Close),
     }
 }
@@ -88,7 +90,7 @@ impl<'a> Levels<'a> {
                 callee: (last.filter(|last| last.is_name() && token.text == "("))
                     .map(|last| last.text),
                 is_body: (self.statement, token.text, depth) == ("option", "{", 0)
-                    && last.is_some_and(|last| ends_value(last) || last.text == "option"),
+                    && last.is_some_and(|last| ends_value(last) || last.is_name()),
                 ..Level::default()
             }),
             Kind::Close if depth > 0 => _ = self.open.pop(),

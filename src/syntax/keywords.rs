@@ -31,6 +31,14 @@ static ALL: &[Keyword] = table! {
     "show" "show VALUE at POSITION" "A mark that is worked out from the solution.";
     "picture" "picture square | hex | tri" "The shape in which positions are drawn.";
     "expect" "expect CLAIM" "A claim for `coverc check` to judge.";
+    "solvable" "expect solvable" "There is a solution.";
+    "unsolvable" "expect unsolvable" "There is no solution.";
+    "unique" "expect unique" "There is exactly one solution.";
+    "solutions" "expect solutions == N" "How many solutions there are. Any comparison will do.";
+    "distinct" "expect distinct solutions == N" "How many solutions there are, up to symmetry.";
+    "always" "expect always REF, ..." "Every solution holds these options.";
+    "never" "expect never REF, ..." "No solution holds any of these options.";
+    "covers" "expect covers REF, ..." "Just these options are a cover, whatever the goal.";
     "for" "for PATTERN in LIST, ..." "Once for each element.";
     "where" "where CONDITION" "Keeps the bindings for which it is true.";
     "with" "with NAME = EXPR, ..." "Names a value. In a claim, it replaces a param.";

@@ -101,6 +101,8 @@ fn completions_fit_their_place() {
         ),
         ("option o { cell, c| }", "cell", ""),
         ("option o { cell } |", "n f put", "cost"),
+        ("option o for k in cost { c|", "cell", ""),
+        ("expect unique |", "n f put", "with"),
         ("given |", "put", ""),
         ("expect never put, |", "put", ""),
         ("expect unique with |", "n", ""),
