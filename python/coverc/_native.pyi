@@ -24,7 +24,7 @@ __all__ = [
     "Spec",
     "Stream",
     "example",
-    "from_cells",
+    "from_ones",
     "from_options",
     "run_command_line",
 ]
@@ -33,7 +33,7 @@ VERSION: str
 
 def run_command_line(arguments: Sequence[str]) -> NoReturn: ...
 def example(name: str) -> str: ...
-def from_cells(cells: bytes, height: int, width: int, call: Call) -> Model: ...
+def from_ones(ones: Sequence[int], height: int, width: int, call: Call) -> Model: ...
 def from_options(
     primary: Sequence[str],
     secondary: Sequence[str],

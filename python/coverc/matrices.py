@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import chain
+from itertools import chain, compress, count
 from typing import TYPE_CHECKING, Any
 
 from . import _native
@@ -28,8 +28,8 @@ def from_matrix(matrix: Any) -> Model:
 
     Each column is an item to cover exactly once. A row of zeros is never chosen.
     """
-    read = _cells_of_array if hasattr(matrix, "__array__") else _cells_of_lists
-    return Model(_native.from_cells(*read(matrix), begin({})))
+    read = _ones_of_array if hasattr(matrix, "__array__") else _ones_of_lists
+    return Model(_native.from_ones(*read(matrix), begin({})))
 
 
 def from_options(
@@ -135,21 +135,21 @@ def _is_array_of_bits(options: Any) -> bool:
     return bool(((array == 0) | (array == 1)).all())
 
 
-def _cells_of_array(matrix: Any) -> tuple[bytes, int, int]:
+def _ones_of_array(matrix: Any) -> tuple[list[int], int, int]:
     import numpy
 
     array = numpy.asarray(matrix)
     if array.ndim != 2:
         raise ValueError(f"a matrix has 2 dimensions, and this has {array.ndim}")
-    # A true bool may be any byte but 0.
-    cells = array.view("uint8") != 0 if array.dtype == bool else array == 1
-    if array.dtype != bool and not (is_bit := cells | (array == 0)).all():
-        row, column = numpy.argwhere(~is_bit)[0]
+    # NumPy finds the true cells of a bool array much sooner than those of any other.
+    ones = numpy.flatnonzero(array if array.dtype == bool else array != 0)
+    if (others := ones[array.flat[ones] != 1]).size:
+        row, column = divmod(int(others[0]), array.shape[1])
         raise _not_a_bit(row, column, array.item(row, column))
-    return cells.tobytes(), array.shape[0], array.shape[1]
+    return ones.tolist(), array.shape[0], array.shape[1]
 
 
-def _cells_of_lists(matrix: Iterable[Iterable[Any]]) -> tuple[bytes, int, int]:
+def _ones_of_lists(matrix: Iterable[Iterable[Any]]) -> tuple[list[int], int, int]:
     try:
         rows = [list(row) for row in matrix]
     except TypeError as error:
@@ -161,7 +161,7 @@ def _cells_of_lists(matrix: Iterable[Iterable[Any]]) -> tuple[bytes, int, int]:
         if row.count(0) + row.count(1) != width:
             column = next(at for at, cell in enumerate(row) if cell not in (0, 1))
             raise _not_a_bit(place, column, row[column])
-    return bytes(map(bool, chain.from_iterable(rows))), len(rows), width
+    return list(compress(count(), chain.from_iterable(rows))), len(rows), width
 
 
 def _not_a_bit(row: int, column: int, cell: object) -> ValueError:

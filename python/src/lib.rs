@@ -35,7 +35,7 @@ mod _native {
     #[pymodule_export]
     use super::{
         call::Call,
-        matrix::{from_cells, from_options},
+        matrix::{from_ones, from_options},
         model::Model,
         results::{Clues, Possible, Solution},
         run_command_line,

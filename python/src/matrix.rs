@@ -2,16 +2,15 @@
 
 use coverc::Builder;
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedBytes;
 
 use crate::call::Call;
 use crate::model::Model;
 
-/// `cells` has a byte of 0 or 1 for each cell, row by row.
+/// `ones` are the places of the cells that hold a 1, counted row by row, in increasing order.
 #[pyfunction]
-pub fn from_cells(
+pub fn from_ones(
     py: Python,
-    cells: PyBackedBytes,
+    ones: Vec<usize>,
     height: usize,
     width: usize,
     call: &Call,
@@ -22,10 +21,13 @@ pub fn from_cells(
         for name in &names {
             builder.item(name);
         }
+        let mut rest = &ones[..];
         for row in 0..height {
-            let ones = memchr::memchr_iter(1, &cells[row * width..][..width]);
+            let first = row * width;
+            let own;
+            (own, rest) = rest.split_at(rest.partition_point(|&at| at < first + width));
             let option = builder.option(format_args!("row {row}"));
-            option.covers(ones.map(|at| &names[at]));
+            option.covers(own.iter().map(|at| names[at - first].as_str()));
         }
         builder.build().map(Model)
     })
@@ -54,7 +56,7 @@ pub fn from_options(
             for place in places {
                 match &entries[place] {
                     (item, Some(colour)) => option.coloured(item, colour),
-                    (item, None) => option.covers([item]),
+                    (item, None) => option.covers([item.as_str()]),
                 };
             }
         }

@@ -3,6 +3,7 @@
 use std::ops::{Bound, RangeBounds};
 
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Error, Goal, Model};
 use crate::matrix::{Entry, Item, MAX_TOTAL_WEIGHT, Matrix, Problem, UNBOUNDED};
@@ -120,7 +121,7 @@ impl Builder {
     /// The model of all that has been added.
     pub fn build(&self) -> Result<Model, Error> {
         let mut matrix = Matrix::default();
-        let mut ids = IndexMap::new();
+        let mut ids = IndexMap::with_hasher(FxBuildHasher);
         let mut colours = IndexSet::new();
         for (name, item) in &self.items {
             if matches!(item, Item::Primary { min, max } if min > max) {
@@ -194,9 +195,9 @@ impl OptionBuilder {
 
     /// Uses each of the items once.
     pub fn covers(&mut self, items: impl IntoIterator<Item: ToString>) -> &mut Self {
-        items
-            .into_iter()
-            .fold(self, |option, item| option.add(item, Usage::Plain))
+        let items = items.into_iter();
+        self.entries.reserve(items.size_hint().0);
+        items.fold(self, |option, item| option.add(item, Usage::Plain))
     }
 
     /// Counts so much toward a primary item's bounds.
@@ -230,12 +231,12 @@ impl OptionBuilder {
     fn resolved(
         &self,
         matrix: &Matrix,
-        ids: &IndexMap<&str, u32>,
+        ids: &IndexMap<&str, u32, FxBuildHasher>,
         colours: &mut IndexSet<String>,
     ) -> Result<Vec<Entry>, Error> {
         let option = &self.name;
-        let mut entries = Vec::new();
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut entries = Vec::with_capacity(self.entries.len());
+        let mut seen = FxHashSet::with_capacity_and_hasher(self.entries.len(), FxBuildHasher);
         for (name, usage) in &self.entries {
             let &item = ids.get(name.as_str()).ok_or_else(|| {
                 let help = closest(name, ids.keys())
