@@ -15,8 +15,6 @@ MOST_ROWS_SHOWN = 200
 class Rendered(ABC):
     """A result that prints as the command prints it, and draws itself in a notebook."""
 
-    __slots__ = ()
-
     @overload
     def render(self, format: TextFormat = "text") -> str: ...
     @overload
@@ -28,6 +26,13 @@ class Rendered(ABC):
 
     @abstractmethod
     def _render(self, format: str) -> bytes: ...
+
+    @abstractmethod
+    def _summary(self) -> str: ...
+
+    # IPython passes over `_repr_pretty_` if a subclass has a `__repr__` of its own.
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self._summary()}>"
 
     def __str__(self) -> str:
         return self.render().rstrip("\n")

@@ -58,10 +58,10 @@ class Possible(Rendered):
         self.never = never
         self.undecided = undecided
 
-    def __repr__(self) -> str:
+    def _summary(self) -> str:
         lists = ("always", "sometimes", "never", "undecided")
         sizes = ", ".join(f"{name}: {len(getattr(self, name))}" for name in lists)
-        return f"<Possible {self.status}, {sizes}>"
+        return f"{self.status}, {sizes}"
 
     def _render(self, format: str) -> bytes:
         return self._native.render(format)
@@ -82,9 +82,9 @@ class Clues(Rendered):
         self.solution = Solution(solution)
         self.is_minimal = native.is_minimal()
 
-    def __repr__(self) -> str:
+    def _summary(self) -> str:
         standing = "minimal" if self.is_minimal else "not shown to be minimal"
-        return f"<Clues {standing}, options: {len(self.options)}>"
+        return f"{standing}, options: {len(self.options)}"
 
     def _render(self, format: str) -> bytes:
         return self._native.render(format)

@@ -145,9 +145,9 @@ class Solution(Rendered):
     def __hash__(self) -> int:
         return hash(tuple(self.positions))
 
-    def __repr__(self) -> str:
+    def _summary(self) -> str:
         cost = f", cost {self.cost}" if self.goals else ""
-        return f"<Solution {self.status}{cost}, options: {len(self)}>"
+        return f"{self.status}{cost}, options: {len(self)}"
 
     def _render(self, format: str) -> bytes:
         return self._native.render(format)

@@ -1,5 +1,6 @@
 """The `coverc` command that the wheel installs."""
 
+import json
 import os
 import signal
 import subprocess
@@ -65,6 +66,21 @@ def test_a_name_need_not_be_utf_8(tmp_path: Path) -> None:
     Path(os.fsdecode(path)).write_text(QUEENS)
     assert run(COMMAND, "count", path) == (0, "92\n")
     assert coverc.load(os.fsdecode(path)).count() == 92
+
+
+def test_the_language_server_has_stdin_and_stdout() -> None:
+    messages = [
+        {"id": 1, "method": "initialize", "params": {"capabilities": {}}},
+        {"method": "initialized", "params": {}},
+        {"id": 2, "method": "shutdown"},
+        {"method": "exit"},
+    ]
+    bodies = [json.dumps({"jsonrpc": "2.0", **message}) for message in messages]
+    framed = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies)
+    code, replies = run(COMMAND, "lsp", stdin=framed)
+    assert code == 0
+    assert replies.startswith("Content-Length: ")
+    assert "hoverProvider" in replies
 
 
 def test_it_starts_without_the_rest_of_the_package() -> None:

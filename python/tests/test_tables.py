@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
+from IPython.core.formatters import DisplayFormatter
 
 import coverc
 
@@ -64,3 +65,12 @@ def test_candidates_and_clues_are_drawn(queens: coverc.Model) -> None:
     for result in queens.possible(), queens.clues():
         assert result is not None
         assert "Q" in ElementTree.fromstring(str(result._repr_svg_())).itertext()
+
+
+def test_ipython_finds_each_form(queens: coverc.Model) -> None:
+    forms = DisplayFormatter().format
+    board, plain = queens.solve(), solved("item a\noption o { a }")
+    assert set(forms(board)[0]) == {"text/plain", "image/svg+xml"}
+    assert set(forms(plain)[0]) == {"text/plain", "text/html"}
+    assert forms(board)[0]["text/plain"] == str(board)
+    assert repr(plain) == "<Solution solved, options: 1>"
