@@ -30,6 +30,9 @@ class Problem:
     primary: list[str]
     secondary: list[str]
 
+    def __str__(self) -> str:
+        return f"{self.name}, {len(self.options):,} options"
+
     def matrix(self) -> Any:
         column = {item: place for place, item in enumerate(self.primary)}
         matrix = np.zeros((len(self.options), len(self.primary)), dtype=bool)
@@ -82,28 +85,22 @@ def as_set(solutions: Any) -> set[frozenset[int]]:
 
 def first(problem: Problem) -> None:
     matrix = problem.matrix()
-    compare(
-        f"{problem.name}, {matrix.shape[0]} × {matrix.shape[1]}: one solution",
-        [
-            lambda: coverc.get_exact_cover(matrix, threads=1),
-            lambda: exact_cover.get_exact_cover(matrix),
-            lambda: next(xcover.covers_bool(matrix)),
-        ],
-        lambda rows: bool((matrix[rows].sum(axis=0) == 1).all()),
-    )
+    calls = [
+        lambda: coverc.get_exact_cover(matrix, threads=1),
+        lambda: exact_cover.get_exact_cover(matrix),
+        lambda: next(xcover.covers_bool(matrix)),
+    ]
+    compare(f"{problem}: one solution", calls, lambda rows: (matrix[rows].sum(axis=0) == 1).all())
 
 
 def count(problem: Problem) -> None:
     matrix = problem.matrix()
-    compare(
-        f"{problem.name}, {matrix.shape[0]} × {matrix.shape[1]}: count",
-        [
-            lambda: coverc.get_solution_count(matrix, threads=1),
-            lambda: exact_cover.get_solution_count(matrix),
-            lambda: sum(1 for _ in xcover.covers_bool(matrix)),
-        ],
-        int,
-    )
+    calls = [
+        lambda: coverc.get_solution_count(matrix, threads=1),
+        lambda: exact_cover.get_solution_count(matrix),
+        lambda: sum(1 for _ in xcover.covers_bool(matrix)),
+    ]
+    compare(f"{problem}: count", calls, int)
 
 
 def every(problem: Problem) -> None:
@@ -119,7 +116,7 @@ def every(problem: Problem) -> None:
     if not problem.secondary:
         by_matrix = partial(exact_cover.get_all_solutions, problem.matrix(), total)
     calls = [own, by_matrix, partial(listed, xcover.covers)]
-    compare(f"{problem.name}: all {total:,} solutions", calls, as_set)
+    compare(f"{problem}: all {total:,} solutions", calls, as_set)
 
 
 def main() -> None:
@@ -134,6 +131,7 @@ def main() -> None:
     first(bundled("Pentominoes in 6 × 10", "pentominoes"))
     first(latin_square(25))
     count(bundled("Langford pairs, n = 11", "langford", n=11))
+    count(bundled("The Soma cube", "soma"))
     every(bundled("Dominoes in 6 × 6", "dominoes", n=6))
     every(bundled("12 queens", "queens", n=12))
     words = ["".join(word) for word in product("abcde", repeat=3)][::3]
