@@ -139,7 +139,7 @@ def circular() -> list[Any]:
         (Decimal("sNaN"), ValueError, "is NaN"),
         (float("inf"), ValueError, "finite"),
         (Decimal("1e999999999"), ValueError, "finite"),
-        (pd.DataFrame({"away": ["mon", None]}), ValueError, r"x\[1\]\['away'\].*fillna"),
+        (pd.DataFrame({"away": ["mon", np.nan]}), ValueError, r"x\[1\]\['away'\].*fillna"),
         (pd.Series([pd.NaT]), ValueError, "is NaT"),
         (np.datetime64("NaT", "s"), ValueError, "is NaT"),
         (pd.DataFrame([[1, 2]], columns=["a", "a"]), ValueError, "'a' twice"),
