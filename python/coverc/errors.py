@@ -3,8 +3,14 @@
 from __future__ import annotations
 
 import json
+import re
 from dataclasses import dataclass, replace
 from typing import Any
+
+# The command's flags that have a keyword here, each perhaps with its value.
+_FLAG = re.compile(
+    r"`--(timeout|memory|engine|mode|goal|from|encoding|allow-read|limit-scale)(?: (\w+))?`"
+)
 
 
 @dataclass(frozen=True)
@@ -90,6 +96,10 @@ def _diagnostic(report: list[tuple[str, str]]) -> Diagnostic:
 
 def _part(as_json: str, text: str) -> Diagnostic:
     fields = json.loads(as_json)
+    if fields["help"]:
+        fields["help"] = _FLAG.sub(_keyword, fields["help"])
+        above, mark, shown = text.rpartition("help:")
+        text = above + mark + _FLAG.sub(_keyword, shown)
     return Diagnostic(
         code=fields["code"],
         severity=fields["severity"],
@@ -99,6 +109,13 @@ def _part(as_json: str, text: str) -> Diagnostic:
         labels=tuple(Label(label["text"], **label["location"]) for label in fields["labels"]),
         text=text.rstrip(),
     )
+
+
+def _keyword(flag: re.Match[str]) -> str:
+    """A flag as Python writes it, so that `--goal any` becomes `goal="any"`."""
+    name, value = flag.groups("...")
+    name = "matrix" if name == "from" else name.replace("-", "_")
+    return f'`{name}="{value}"`' if value.islower() else f"`{name}={value}`"
 
 
 def _exception(report: list[tuple[str, str]], is_stopped: bool) -> Error:

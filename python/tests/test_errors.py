@@ -29,6 +29,14 @@ def test_an_unknown_param_gets_a_suggestion() -> None:
     assert raised.value.code == "unknown-param"
 
 
+def test_help_names_keywords_and_not_flags(queens: coverc.Model) -> None:
+    with pytest.raises(coverc.Stopped, match=r"with `timeout=\.\.\.`"):
+        queens.count(timeout=0)
+    with pytest.raises(coverc.Error) as raised:
+        coverc.compile("item a\noption o { a } cost 2").export("cnf")
+    assert '`goal="any"`' in str(raised.value.help)
+
+
 def test_a_missing_file_is_named(tmp_path: Path) -> None:
     with pytest.raises(coverc.Error, match=r"absent\.cover") as raised:
         coverc.load(tmp_path / "absent.cover")
