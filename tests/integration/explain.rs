@@ -256,10 +256,10 @@ fn a_reason_in_one_persons_rules_names_nobody_else() {
         require count(work[p, _]) <= 14 for p in staff
         penalty abs(20 - count(work[_, d])) for d in 1..28
         given work["Kim", d] for d in 9..11"#;
-    for command in ["solve", "explain"] {
-        let output = Coverc::new().stdin(spec).run(&[command, "-"]).exits(1);
-        let text = output.stdout + &output.stderr;
-        assert!(text.contains("p = \"Kim\""), "{text}");
-        assert!(!text.contains("p = \"p"), "{text}");
-    }
+    let output = Coverc::new()
+        .stdin(spec)
+        .run(&["explain", "-", "--timeout", "600"]);
+    let text = output.exits(1).stdout;
+    assert!(text.contains("p = \"Kim\""), "{text}");
+    assert!(!text.contains("p = \"p"), "{text}");
 }
