@@ -6,9 +6,9 @@ The functions that solve them are called as those of the packages exact-cover an
 from __future__ import annotations
 
 import sys
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from itertools import chain, compress, count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import _native
 from .errors import Diagnostic, NoSolution
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 Items = Iterable[Hashable]
+_T = TypeVar("_T")
 
 _UNSOLVABLE = "no choice of rows has exactly one 1 in every column"
 
@@ -45,7 +46,7 @@ def from_options(
     Of `primary` and `secondary`, one that is left out has all the other items. With neither, only
     items that have a colour are secondary. An option with no primary item is never chosen.
     """
-    rows = [list(option) for option in options]
+    rows = [list(_not_keyed(option, "an option")) for option in _in_places(options, "the options")]
     entries = {
         entry: _item_and_colour(entry) if colored else (entry, None)
         for entry in dict.fromkeys(chain.from_iterable(rows))
@@ -150,10 +151,7 @@ def _ones_of_array(matrix: Any) -> tuple[list[int], int, int]:
 
 
 def _ones_of_lists(matrix: Iterable[Iterable[Any]]) -> tuple[list[int], int, int]:
-    try:
-        rows = [list(row) for row in matrix]
-    except TypeError as error:
-        raise TypeError("a matrix is a 2-dimensional array, or a list of rows") from error
+    rows = [list(_in_places(row, "a row")) for row in _in_places(matrix, "a matrix")]
     width = len(rows[0]) if rows else 0
     for place, row in enumerate(rows):
         if len(row) != width:
@@ -162,6 +160,28 @@ def _ones_of_lists(matrix: Iterable[Iterable[Any]]) -> tuple[list[int], int, int
             column = next(at for at, cell in enumerate(row) if cell not in (0, 1))
             raise _not_a_bit(place, column, row[column])
     return list(compress(count(), chain.from_iterable(rows))), len(rows), width
+
+
+def _not_keyed(values: Iterable[_T], what: str) -> Iterable[_T]:
+    """Iterating over a dict or a `DataFrame` gives its keys, which would be another problem."""
+    if isinstance(values, (list, tuple)):
+        return values
+    kind = type(values).__name__
+    if isinstance(values, Mapping):
+        raise TypeError(f"{what} must be a list, not {kind}; pass a list of its values or its keys")
+    if hasattr(values, "columns"):
+        raise TypeError(f"{what} must be a list, not {kind}; pass `frame.to_numpy().tolist()`")
+    try:
+        return iter(values)
+    except TypeError:
+        raise TypeError(f"{what} must be a list, not {kind}") from None
+
+
+def _in_places(values: Iterable[_T], what: str) -> Iterable[_T]:
+    """Rows and columns are known by their places, which a set does not keep."""
+    if isinstance(values, (set, frozenset)):
+        raise TypeError(f"{what} must be a list, since a set has no order")
+    return _not_keyed(values, what)
 
 
 def _not_a_bit(row: int, column: int, cell: object) -> ValueError:

@@ -130,6 +130,12 @@ class Solution(Rendered):
     def __iter__(self) -> Iterator[Option]:
         return iter(self.options)
 
+    def __contains__(self, option: object) -> bool:
+        """A label equals no `Option`, so it would always seem not to be chosen."""
+        if not isinstance(option, Option):
+            raise TypeError("a solution holds `Option`s; look for a label in `map(str, solution)`")
+        return option in self.options
+
     def __len__(self) -> int:
         return len(self.positions)
 

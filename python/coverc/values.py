@@ -95,11 +95,14 @@ class Converter:
 
     def _table(self, frame: Any) -> list[Any]:
         """A map for each row, as `load` gives for a CSV file. With no headings it is a list."""
+        # pandas numbers from 0 the columns that have no headings. Other numbers are headings.
+        has_headings = list(frame.columns) != list(range(len(frame.columns)))
         if _has_labels(frame):
-            frame = frame.reset_index(drop=frame.index.name in frame.columns)
+            levels = [at for at, name in enumerate(frame.index.names) if name not in frame.columns]
+            frame = frame.reset_index(levels) if levels else frame
         columns = self._distinct((name, column.array) for name, column in frame.items())
         rows = zip(*columns.values(), strict=True)
-        if isinstance(frame.columns, sys.modules["pandas"].RangeIndex):
+        if not has_headings:
             return list(map(list, rows))
         return [dict(zip(columns, row, strict=True)) for row in rows]
 
@@ -174,7 +177,7 @@ class Converter:
         return distinct
 
     def _missing(self, value: object) -> ValueError:
-        fix = 'give None or a value for what is missing, as with `frame.fillna("")`'
+        fix = 'give None or a value for what is missing, as in `frame.astype(object).fillna("")`'
         return ValueError(self._complaint(f"is {value}", fix))
 
     def _complaint(self, fault: str, fix: str) -> str:

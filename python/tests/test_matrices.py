@@ -10,6 +10,7 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import coverc
@@ -142,6 +143,25 @@ def test_items_are_inferred_and_may_be_any_hashable_value() -> None:
 def test_a_bad_matrix_is_refused(matrix: Any, message: str) -> None:
     with pytest.raises(ValueError, match=message):
         coverc.from_matrix(matrix)
+
+
+@pytest.mark.parametrize(
+    ("function", "argument"),
+    [
+        (coverc.covers, {"A": [1, 2], "B": [2]}),
+        (coverc.covers, {(1, 2), (2,)}),
+        (coverc.covers, [{"x": "red"}]),
+        (coverc.covers, pd.DataFrame({"one": ["a"], "two": ["b"]})),
+        (coverc.covers, [1, 2]),
+        (coverc.get_exact_cover, {(1, 0): "A", (0, 1): "B"}),
+        (coverc.get_exact_cover, [{0: 1, 1: 1}]),
+        (coverc.get_exact_cover, [{0, 1}]),
+        (coverc.get_exact_cover, [1, 0]),
+    ],
+)
+def test_what_would_be_read_as_another_problem_is_refused(function: Any, argument: Any) -> None:
+    with pytest.raises(TypeError, match="must be a list"):
+        function(argument)
 
 
 def test_a_bad_option_is_named() -> None:

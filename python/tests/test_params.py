@@ -1,6 +1,7 @@
 """Python's values as params."""
 
 import enum
+import io
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from fractions import Fraction
@@ -58,6 +59,10 @@ def as_seen(value: object, default: str = "none") -> Any:
         (pd.Series({"Ann": 7.5}), {"Ann": Fraction(15, 2)}),
         (pd.date_range("2027-03-04", periods=2), ["2027-03-04", "2027-03-05"]),
         (pd.DataFrame(np.eye(2)), [[1, 0], [0, 1]]),
+        (pd.read_csv(io.StringIO("5,6"), header=None), [[5, 6]]),
+        (pd.DataFrame([[5, 6]], index=["Ann"]), [["Ann", 5, 6]]),
+        (pd.DataFrame({2026: [5], 2027: [6]}), [{2026: 5, 2027: 6}]),
+        (pd.DataFrame({"p": [5], "n": [6]}).set_index(["p", "n"], drop=False), [{"p": 5, "n": 6}]),
         (pd.DataFrame({"n": [1], "x": [0.5]}), [{"n": 1, "x": Fraction(1, 2)}]),
         (pd.DataFrame({"p": ["Ann"], "n": [1]}).set_index("p"), [{"p": "Ann", "n": 1}]),
         (pd.DataFrame({"d": pd.to_datetime(["2027-03-04"])}), [{"d": "2027-03-04"}]),
@@ -152,3 +157,13 @@ def circular() -> list[Any]:
 def test_a_value_that_no_spec_can_hold_is_refused(value: object, kind: type, message: str) -> None:
     with pytest.raises(kind, match=message):
         as_seen(value)
+
+
+def test_the_advice_on_empty_cells_works_for_every_kind_of_column() -> None:
+    frame = pd.read_csv(io.StringIO("name,hours,day\n,,\nBo,2,2027-03-04"), parse_dates=["day"])
+    with pytest.raises(ValueError, match=r'frame\.astype\(object\)\.fillna\(""\)'):
+        as_seen(frame)
+    assert as_seen(frame.astype(object).fillna("")) == [
+        {"name": "", "hours": "", "day": ""},
+        {"name": "Bo", "hours": 2, "day": "2027-03-04"},
+    ]

@@ -74,3 +74,16 @@ def test_ipython_finds_each_form(queens: coverc.Model) -> None:
     assert set(forms(plain)[0]) == {"text/plain", "text/html"}
     assert forms(board)[0]["text/plain"] == str(board)
     assert repr(plain) == "<Solution solved, options: 1>"
+
+
+def test_ipython_shows_the_evidence_against_a_claim() -> None:
+    claims = coverc.compile("item a\noption x { a }\noption y { a }\nexpect unique").check()
+    assert "expect unique" in DisplayFormatter().format(claims)[0]["text/plain"]
+
+
+def test_a_label_is_not_taken_for_an_option_that_is_not_chosen() -> None:
+    solution = solved("item a\noption o { a }")
+    assert solution.options[0] in solution
+    assert "o" in map(str, solution)
+    with pytest.raises(TypeError, match="label"):
+        assert "o" in solution
