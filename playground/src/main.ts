@@ -47,7 +47,11 @@ async function format(): Promise<void> {
 }
 
 function downloadSolution(ending: "svg" | "csv", type: string): void {
-  if (runner.solution) download(`${workspace.draft.name}.${ending}`, type, runner.solution[ending]);
+  const content = runner.solution?.[ending];
+  if (content === undefined) return;
+  // Excel reads a CSV file as UTF-8 only if it has a byte order mark.
+  const mark = ending === "csv" && /\P{ASCII}/u.test(content) ? "\uFEFF" : "";
+  download(`${workspace.draft.name}.${ending}`, type, mark + content);
 }
 
 /** By the id of the button. */
@@ -63,7 +67,7 @@ const ACTIONS: Record<string, () => unknown> = {
   csv: () => downloadSolution("csv", "text/csv"),
   trust: () => (run("solve"), byId("solve").focus()),
   new: () => workspace.open(drafts.create({ name: "untitled", text: NEW_SPEC, params: new Map() }, "own")),
-  open: () => pickFiles({}, ([file]) => file && void openFiles(workspace, file)),
+  open: () => pickFiles({}, (files) => void openFiles(workspace, files)),
   save: () => download(`${workspace.draft.name}.cover`, "application/octet-stream", workspace.draft.text),
   format,
   discard: () => workspace.discard(),

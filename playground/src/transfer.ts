@@ -1,15 +1,18 @@
 // Specs and data on their way in and out: files, and links.
 
+import { paramIn, pathIn } from "./file-names.ts";
 import type { Inputs, Question } from "./solver/protocol.ts";
 import { Solver } from "./solver/solver.ts";
 import * as drafts from "./store/drafts.ts";
 import { fromFragment, isLink, toFragment } from "./store/link.ts";
 import { element } from "./views/dom.ts";
+import { revealFiles } from "./views/files.ts";
 import { notify } from "./views/notice.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The library's limit on a data file. */
 const MOST_FILE_BYTES = 512 << 20;
+const SPEC_ENDING = /\.cover$/i;
 
 const solver = new Solver();
 
@@ -39,35 +42,37 @@ async function read(file: File): Promise<ArrayBuffer | undefined> {
   return bytes;
 }
 
-/** A browser gives a file's name without its folder, so that is taken from where the spec names it. */
-function pathIn(text: string, name: string): string | undefined {
-  const paths = [...text.matchAll(/\b(?:load\s*\(|import)\s*"([^"\n]+)"/g)].map((match) => match[1] ?? "");
-  return paths.find((path) => path === name) ?? paths.find((path) => path.endsWith(`/${name}`));
+async function readSpec(file: File): Promise<string | undefined> {
+  const bytes = await read(file);
+  if (!bytes) return undefined;
+  const inputs = { text: "", params: new Map(), files: new Map([[file.name, bytes]]) };
+  return askForText({ kind: "open", path: file.name }, inputs, "The file cannot be opened");
 }
 
-/** Opens one of the files as the spec, and gives it the others. */
-export async function openFiles(workspace: Workspace, spec: File, others: File[] = []): Promise<void> {
-  const bytes = await read(spec);
-  if (!bytes) return;
-  const inputs = { text: "", params: new Map(), files: new Map([[spec.name, bytes]]) };
-  const text = await askForText({ kind: "open", path: spec.name }, inputs, "The file cannot be opened");
-  if (text === undefined) return;
-  await workspace.open(
-    drafts.create({ name: spec.name.replace(/\.cover$/, ""), text, params: new Map() }, "own"),
+/** Opens the one of `specs` that the others do not import, and gives it all the other files. */
+export async function openFiles(workspace: Workspace, specs: File[], files = specs): Promise<void> {
+  const opened: { file: File; text: string }[] = [];
+  for (const file of specs) {
+    const text = await readSpec(file);
+    if (text === undefined) return;
+    opened.push({ file, text });
+  }
+  const isImported = ({ name }: File): boolean =>
+    opened.some(({ file, text }) => file.name !== name && pathIn(text, name));
+  const main = opened.find(({ file }) => !isImported(file)) ?? opened[0];
+  if (!main) return;
+  const name = main.file.name.replace(SPEC_ENDING, "");
+  await workspace.open(drafts.create({ name, text: main.text, params: new Map() }, "own"));
+  await addFiles(
+    workspace,
+    files.filter((file) => file !== main.file),
   );
-  await addFiles(workspace, others);
 }
 
 /** A `.cover` file that nothing imports is opened, and all else is data. */
 export async function takeFiles(workspace: Workspace, files: File[]): Promise<void> {
-  const spec = files.find(({ name }) => name.endsWith(".cover") && !pathIn(workspace.draft.text, name));
-  await (spec
-    ? openFiles(
-        workspace,
-        spec,
-        files.filter((file) => file !== spec),
-      )
-    : addFiles(workspace, files));
+  const specs = files.filter(({ name }) => SPEC_ENDING.test(name) && !pathIn(workspace.draft.text, name));
+  await (specs.length > 0 ? openFiles(workspace, specs, files) : addFiles(workspace, files));
 }
 
 /** A file replaces `param`, or else the param of its own name, unless the spec reads it by itself. */
@@ -75,14 +80,12 @@ export async function addFiles(workspace: Workspace, files: File[], param?: stri
   for (const file of param === undefined ? files : files.slice(0, 1)) {
     const bytes = await read(file);
     if (!bytes) continue;
-    // The compiler composes the accents in a spec, and macOS takes them apart in a name.
-    const name = file.name.normalize();
-    const named = pathIn(workspace.draft.text, name);
-    const stem = name.replace(/\.[^.]*$/, "");
-    const reader =
-      param ?? (named ? undefined : workspace.fields.names.find((declared) => declared === stem));
-    workspace.setFile(named ?? name, bytes);
-    if (reader !== undefined) workspace.setParam(reader, { file: named ?? name });
+    const named = pathIn(workspace.draft.text, file.name);
+    const path = named ?? file.name.normalize();
+    const reader = param ?? (named ? undefined : paramIn(workspace.draft.text, file.name));
+    workspace.setFile(path, bytes);
+    if (reader !== undefined) workspace.setParam(reader, { file: path });
+    if (param === undefined) revealFiles();
   }
 }
 

@@ -16,20 +16,15 @@ import { type ParamActions, ParamFields } from "./views/params.ts";
 export class Workspace {
   readonly editor = new Editor(byId("editor"), (text) => this.#change({ text }));
   readonly runner = new Runner((place) => this.editor.select(place));
-  readonly fields: ParamFields;
-  readonly #linter = new Linter(this.editor, (declared) => this.fields.show(this.#draft.params, declared));
+  readonly #fields: ParamFields;
+  readonly #linter = new Linter(this.editor, (declared) => this.#fields.show(this.#draft.params, declared));
   #draft: Draft = { id: "", name: "", text: "", params: new Map(), isTrusted: false };
   #files: Inputs["files"] = new Map();
   #opening?: Draft;
 
   constructor(attach: ParamActions["attach"]) {
-    this.fields = new ParamFields({ set: (name, argument) => this.setParam(name, argument), attach });
-    drafts.onChangeInOtherTab((id) => {
-      const draft = drafts.load(id);
-      // Otherwise the next keystroke here would overwrite what was typed there.
-      if (id === this.#draft.id && draft) void this.#load(draft);
-      else showMenu(this.#draft);
-    });
+    this.#fields = new ParamFields({ set: (name, argument) => this.setParam(name, argument), attach });
+    drafts.onChangeInOtherTab((id) => void this.#follow(id));
   }
 
   get draft(): Draft {
@@ -45,7 +40,9 @@ export class Workspace {
     clearNotice();
     if (!drafts.isOriginal(draft)) this.#save(draft);
     drafts.setCurrent(draft.id);
-    if ((await this.#load(draft)) && drafts.isOriginal(draft)) await this.runner.ask("solve", this.inputs);
+    if (!(await this.#load(draft))) return;
+    this.runner.clear();
+    if (drafts.isOriginal(draft)) await this.runner.ask("solve", this.inputs);
   }
 
   /** Lets a spec from a link be compiled from now on. */
@@ -88,6 +85,20 @@ export class Workspace {
     undo.focus();
   }
 
+  /** Takes on another tab's change, which the next one here would otherwise overwrite. */
+  async #follow(id: string): Promise<void> {
+    if (id !== this.#opening?.id) return showMenu(this.#draft);
+    const [wasShown, draft] = [id === this.#draft.id, drafts.load(id)];
+    if (!draft) {
+      notify("info", `${this.#opening.name} was deleted in another tab.`);
+      const next = drafts.load(drafts.current());
+      if (next && (await this.#load(next))) this.runner.clear();
+    } else if (await this.#load(draft)) {
+      if (wasShown) this.runner.noteChange();
+      else this.runner.clear();
+    }
+  }
+
   /** False if another draft was opened meanwhile. */
   async #load(draft: Draft): Promise<boolean> {
     this.#opening = draft;
@@ -95,10 +106,9 @@ export class Workspace {
     if (this.#opening !== draft) return false;
     [this.#draft, this.#files] = [draft, files];
     this.editor.open(draft.text);
-    this.runner.clear();
     this.#linter.rest("Loading…");
     // Until the spec is compiled, only the params that have values are known.
-    this.fields.show(
+    this.#fields.show(
       draft.params,
       [...draft.params.keys()].map((name) => ({ name, usual: "", comment: "" })),
     );
@@ -118,7 +128,7 @@ export class Workspace {
 
   #refresh(pause?: number): void {
     const draft = this.#draft;
-    this.fields.show(draft.params);
+    this.#fields.show(draft.params);
     showFiles(this.inputs, (path) => this.setFile(path));
     byId("untrusted").hidden = draft.isTrusted;
     byId("discard").textContent = drafts.original(draft.id) ? "Reset" : "Delete";

@@ -61,3 +61,40 @@ visit("a dropped spec opens beside the others, unless it is imported", async (us
   await user.sees("#notice", "not a text file");
   assert.equal(await user.spec(), spec);
 });
+
+visit(
+  "a file finds its param in a spec that is not compiled, whatever the case of its name",
+  async (user) => {
+    const spec = `param staff = [{"name": "Ann"}]\n${PICK_ONE}`;
+    await user.write(spec);
+    await user.page.goto(await user.share());
+    await user.sees("#untrusted", "from a link");
+    await user.drop("header", { name: "Staff.CSV", buffer: Buffer.from(STAFF) });
+    await user.sees("#files", "as staff");
+    await user.sees("#problems", "Not compiled yet");
+    assert.equal(await user.ask("Count"), "3 solutions");
+  },
+);
+
+visit("of several dropped specs, the one that imports the others opens", async (user) => {
+  await user.drop(
+    "header",
+    { name: "rows.cover", buffer: Buffer.from("let first = 1") },
+    { name: "mine.cover", buffer: Buffer.from(`import "rows.cover"\nparam staff = [first]\n${PICK_ONE}`) },
+    { name: "staff.csv", buffer: Buffer.from(STAFF) },
+  );
+  await user.sees("#files", "as staff");
+  assert.match(await user.page.title(), /^mine /);
+  assert.equal(await user.ask("Count"), "3 solutions");
+});
+
+visit("a dropped file that nothing reads comes into view", async (user) => {
+  await user.choose("ward-rota");
+  await user.param("wishes").waitFor();
+  await user.drop("header", { name: "nurses.csv", buffer: Buffer.from(STAFF) });
+  await user.sees("#files", "read it with");
+  const [list, below] = await Promise.all(
+    ["#files", "#add-files"].map((id) => user.page.locator(id).boundingBox()),
+  );
+  assert.ok(list && below && list.y + list.height <= below.y);
+});

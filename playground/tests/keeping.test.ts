@@ -31,6 +31,25 @@ visit("two tabs on one spec do not overwrite each other", async (user) => {
   await other.write(MINE);
   await user.sees(".cm-line", "naïve");
   assert.equal(await user.spec(), MINE);
+  await user.sees("#stale", "changed");
+});
+
+visit("two tabs on one spec share its files, and its deletion", async (user) => {
+  await user.button("New").click();
+  await user.sees(".cm-line", "option left");
+  await user.write('item a\noption pick[row.k] for row in load("k.csv") { a }');
+  await user.drop("header", { name: "k.csv", buffer: Buffer.from("k\n1") });
+  await user.sees("#problems", "1 option");
+  assert.equal(await user.ask("Count"), "1 solution");
+  const other = new User(await user.page.context().newPage());
+  await other.page.goto(site.url);
+  await other.sees("#files", "k.csv");
+  await other.drop("header", { name: "k.csv", buffer: Buffer.from("k\n1\n2") });
+  await user.sees("#stale", "changed");
+  assert.equal(await user.ask("Count"), "2 solutions");
+  await other.button("Delete").click();
+  await user.sees("#notice", "deleted in another tab");
+  await user.sees(".cm-line", "twelve pentominoes");
 });
 
 visit("a browser that stores nothing says so, and still works", async (user) => {

@@ -77,7 +77,7 @@ visit("a solution downloads as SVG and as CSV", async (user) => {
   const [svg, csv] = [await user.download("Download SVG"), await user.download("Download CSV")];
   assert.deepEqual([svg.name, csv.name], ["pentominoes.svg", "pentominoes.csv"]);
   assert.match(svg.text, /^<svg[^]*>é</);
-  assert.equal(csv.text, 'option,k,cost\n"pick[""é""]",é,1\n');
+  assert.equal(csv.text, '\uFEFFoption,k,cost\n"pick[""é""]",é,1\n');
 });
 
 visit("a stopped count or check gives no answer, and the page goes on", async (user) => {
@@ -85,6 +85,7 @@ visit("a stopped count or check gives no answer, and the page goes on", async (u
   await user.param("n").fill("20");
   await user.button("Count").click();
   await user.sees("#detail", /nodes/);
+  await user.page.locator("#result").waitFor({ state: "hidden" });
   assert.equal(await user.ask("Stop"), "Stopped");
   await user.button("Check").click();
   await user.sees("#status", "Checking");

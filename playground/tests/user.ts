@@ -64,14 +64,14 @@ export class User {
     await chooser.setFiles(files.map((file) => ({ ...file, mimeType: "application/octet-stream" })));
   }
 
-  async drop(selector: string, { name, buffer }: DataFile): Promise<void> {
+  async drop(selector: string, ...files: DataFile[]): Promise<void> {
     const dataTransfer = await this.page.evaluateHandle(
-      ([name, bytes]) => {
+      (files) => {
         const transfer = new DataTransfer();
-        transfer.items.add(new File([new Uint8Array(bytes)], name));
+        for (const { name, bytes } of files) transfer.items.add(new File([new Uint8Array(bytes)], name));
         return transfer;
       },
-      [name, [...buffer]] as const,
+      files.map(({ name, buffer }) => ({ name, bytes: [...buffer] })),
     );
     await this.page.dispatchEvent(selector, "drop", { dataTransfer });
   }

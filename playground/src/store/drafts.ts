@@ -19,6 +19,9 @@ const CURRENT_KEY = "coverc:current";
 /** This page's latest drafts that the browser would not store. */
 const unsaved = new Map<string, Draft>();
 
+/** Unlike `localStorage`, the database does not tell other tabs of a change. */
+const fileChanges = new BroadcastChannel(FILES_KEY);
+
 /** Storage may be full, or turned off. */
 function attempt<T>(use: () => T): T | undefined {
   try {
@@ -102,6 +105,7 @@ export function onChangeInOtherTab(listen: (id: string) => void): void {
   addEventListener("storage", ({ key }) => {
     if (key?.startsWith(DRAFT_KEY)) listen(key.slice(DRAFT_KEY.length));
   });
+  fileChanges.onmessage = ({ data }: MessageEvent<string>): void => listen(data);
 }
 
 export async function loadFiles(id: string): Promise<Inputs["files"]> {
@@ -116,6 +120,7 @@ export async function loadFiles(id: string): Promise<Inputs["files"]> {
 export async function saveFiles(id: string, files: Inputs["files"]): Promise<boolean> {
   try {
     await (files.size > 0 ? database.set(FILES_KEY + id, files) : database.del(FILES_KEY + id));
+    fileChanges.postMessage(id);
     return true;
   } catch {
     return false;

@@ -24,6 +24,12 @@ export function showFiles({ text, params, files }: Inputs, remove: (path: string
   fill(byId("files"), ...[...files].map(fileView));
 }
 
+/** The list says what reads each file, and many params push it out of sight. */
+export function revealFiles(): void {
+  (byId("inputs") as HTMLDetailsElement).open = true;
+  byId("files").scrollIntoView({ block: "nearest" });
+}
+
 /** The innermost target takes the files, and has the class `dropping` while they hover over it. */
 export function onFileDrop(target: HTMLElement, take: (files: File[]) => void): void {
   for (const type of ["dragover", "dragleave", "drop"] as const) {

@@ -21,10 +21,6 @@ export class ParamFields {
     this.#actions = actions;
   }
 
-  get names(): string[] {
-    return this.#declared.map(({ name }) => name);
-  }
-
   /** Fields are made anew only if the params have changed, so one that is being typed in stays. */
   show(values: Inputs["params"], declared = this.#declared): void {
     if (JSON.stringify(declared) !== JSON.stringify(this.#declared)) {
