@@ -6,8 +6,8 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 pub struct Form {
     encoding: &'static Encoding,
     has_mark: bool,
-    /// Whether its first line ends as on Windows.
-    has_crlf: bool,
+    /// How its first line ends.
+    line_end: &'static str,
 }
 
 impl Form {
@@ -17,15 +17,18 @@ impl Form {
         Self {
             encoding: marked.unwrap_or(encoding),
             has_mark: marked.is_some(),
-            has_crlf: (text.split_once('\n')).is_some_and(|(first, _)| first.ends_with('\r')),
+            line_end: match text.trim_start_matches(|it| it != '\r' && it != '\n') {
+                rest if !rest.starts_with('\r') => "\n",
+                rest if rest.trim_start_matches('\r').starts_with('\n') => "\r\n",
+                _ => "\r",
+            },
         }
     }
 
     /// Gives a text whose line ends are `\n` this form's line ends and byte order mark.
     pub fn dress(self, text: &str) -> String {
         let mark = if self.has_mark { "\u{FEFF}" } else { "" };
-        let line_end = if self.has_crlf { "\r\n" } else { "\n" };
-        mark.to_owned() + &text.replace('\n', line_end)
+        mark.to_owned() + &text.replace('\n', self.line_end)
     }
 
     /// The bytes of a dressed text.

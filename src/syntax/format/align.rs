@@ -121,9 +121,12 @@ fn lined_up(rows: &[Row], column: &[Member], edges: &[usize]) -> usize {
         let place = word.column + edge;
         spaces.entry(place).or_default().push(word.space);
     }
+    // A space that is left out, as in `let ab=1` over `let a = 2`, is no padding.
+    let usual = (column.first()).map_or(0, |&(row, cell)| rows[row].line.cells[cell].space.min(1));
     let padded = spaces
         .values()
-        .filter(|own| own.iter().any(|&space| space != own[0]));
+        .filter(|own| own.iter().any(|&space| space != own[0]))
+        .filter(|own| own.iter().any(|&space| space > usual));
     padded.map(Vec::len).max().unwrap_or(0)
 }
 

@@ -75,7 +75,8 @@ fn a_bad_file_is_left_alone_and_does_not_stop_the_others() {
 #[test]
 fn a_file_keeps_its_encoding_mark_and_line_ends() {
     type Save = fn(&str) -> Vec<u8>;
-    let forms: [Save; 6] = [
+    let forms: [Save; 7] = [
+        |text| text.replace('\n', "\r").into(),
         |text| text.replace('\n', "\r\n").into(),
         |text| format!("\u{FEFF}{text}").into(),
         |text| text.replace('é', "e\u{301}").into(),

@@ -153,6 +153,7 @@ fn a_new_row_lines_a_table_up_again_and_stray_spaces_do_not() {
         "\nlet a   = 1\nlet bcd = 2\nlet efghi = 3\n\nlet j    = 4\nlet kl  = 5",
         "\nlet a     = 1\nlet bcd   = 2\nlet efghi = 3\n\nlet j = 4\nlet kl = 5\n",
     );
+    assert_formats("\nlet ab=1\nlet a = 2", "\nlet ab = 1\nlet a = 2\n");
 }
 
 #[test]
