@@ -125,6 +125,11 @@ eventually("the line ends", { 5, "require any(fill[_, höhe])\r" }, function()
   return { #saved - 1, saved[5] }
 end)
 
+vim.fn.writefile({ "item a,b" }, "cut.cover", "b")
+vim.cmd("edit cut.cover")
+format()
+eventually("formatting with no last line end", { "item a, b" }, lines)
+
 local server = (vim.lsp.get_clients or vim.lsp.get_active_clients)()[1]
 vim.lsp.stop_client(server.id)
 eventually("shutdown", nil, function() return vim.lsp.get_client_by_id(server.id) end)

@@ -17,12 +17,16 @@ pub fn specs_at(path: &Path) -> Result<Vec<PathBuf>, Error> {
     }
     let mut found = BTreeSet::new();
     walk(path, &mut found).map_err(|error| Error::unreadable(path, &io::Error::other(error)))?;
-    let is_spec = |path: &&PathBuf| has_ending(path, "cover") || is_markdown(path);
+    let is_spec = |path: &&PathBuf| is_cover(path) || is_markdown(path);
     let plain = |path: &PathBuf| match path.strip_prefix(".") {
         Ok(rest) => rest.into(),
         Err(_) => path.clone(),
     };
     Ok(found.iter().filter(is_spec).map(plain).collect())
+}
+
+pub fn is_cover(path: &Path) -> bool {
+    has_ending(path, "cover")
 }
 
 pub fn is_markdown(path: &Path) -> bool {

@@ -60,15 +60,22 @@ impl Buffer {
     }
 }
 
-/// Each line with its end. The last has none, and may be empty.
+/// Each line with its end. The last has none, and may be empty. As in the library's places,
+/// `\r\r\n` is one end.
 fn lines(text: &str) -> Vec<&str> {
     let mut lines = Vec::new();
     let mut start = 0;
-    for (at, end) in text.match_indices(['\n', '\r']) {
-        if end == "\n" || !text[at..].starts_with("\r\n") {
-            lines.push(&text[start..=at]);
-            start = at + 1;
+    for part in text.split_inclusive('\n') {
+        let body = part
+            .strip_suffix('\n')
+            .map_or(part, |it| it.trim_end_matches('\r'));
+        let ends = body.match_indices('\r').map(|(at, _)| at + 1);
+        let mut from = 0;
+        for end in ends.chain(part.ends_with('\n').then_some(part.len())) {
+            lines.push(&part[from..end]);
+            from = end;
         }
+        start += from;
     }
     lines.push(&text[start..]);
     lines

@@ -12,6 +12,7 @@ use super::Revision;
 use super::requests::{Point, Session};
 use super::revision::TIME_LIMIT;
 use super::transport::{self, Reply};
+use crate::cli::discover::is_cover;
 
 /// How long the workspace is searched for specs. It may be a whole home folder.
 const LONGEST_WALK: Duration = Duration::from_secs(3);
@@ -88,7 +89,7 @@ impl Session {
                 break;
             }
             let path = entry.into_path();
-            if path.extension().is_some_and(|it| it == "cover") && path.is_file() {
+            if is_cover(&path) && path.is_file() {
                 paths.push(path);
             }
         }

@@ -72,7 +72,7 @@ fn a_rename_reaches_every_spec_that_imports_the_name() {
     let open = "import \"lib.cover\"\nitem a[1..größe]  # größe\n";
     let project = Coverc::new()
         .file("lib.cover", library)
-        .file("sub/b.cover", closed);
+        .file("sub/B.COVER", closed);
     let mut client = Client::start(project.file("unrelated.cover", library));
     client.write("a.cover", open);
     for needle in ["..|größe", "\"lib|.cover"] {
@@ -96,7 +96,7 @@ fn a_rename_reaches_every_spec_that_imports_the_name() {
         library.replacen("größe", "n", 2)
     );
     assert_eq!(
-        renamed("sub/b.cover", closed),
+        renamed("sub/B.COVER", closed),
         closed.replace("gro\u{308}ße", "n")
     );
 

@@ -112,6 +112,10 @@ fn formatting_keeps_the_line_ends_and_leaves_a_broken_spec() {
             "\u{feff}item a\nlet é=\"😀\"",
             "\u{feff}item a\nlet é = \"😀\"\n",
         ),
+        (
+            "item a\r\r\nitem b\r\nitem c\r\n",
+            "item a\r\nitem b\r\nitem c\r\n",
+        ),
         ("item a\n\n\n", "item a\n"),
         ("item a\n", "item a\n"),
     ] {
