@@ -73,6 +73,20 @@ pub fn is_workbook(path: &Path) -> bool {
     Format::of(path) == Format::Xlsx
 }
 
+/// Whether `new` is still one string if it replaces `old` in such a file, with no quotes of its own.
+pub fn fits_unquoted(path: &Path, old: &str, new: &str) -> bool {
+    let adds = |marks: &str| (marks.chars()).any(|mark| new.contains(mark) && !old.contains(mark));
+    match Format::of(path) {
+        Format::Csv | Format::Tsv => !adds(",;"),
+        Format::Yaml => {
+            let is_constant = matches!(&*new.to_lowercase(), "true" | "false" | "null");
+            new.starts_with(char::is_alphabetic) && !is_constant && !adds("',:#[]{}")
+        }
+        // It may be a part of a longer string, which the spec cuts up.
+        _ => !adds("',;| "),
+    }
+}
+
 /// Reads files into values, and adds their texts to `sources`.
 pub struct Loader<'a> {
     pub sources: &'a mut Sources,

@@ -175,10 +175,12 @@ fn missing_key(map: &Map, key: &Value, span: Span) -> Diagnostic {
             Value::List(map.keys().clone()).brief()
         ),
     };
+    // The key of a field has no origin but the field itself.
+    let origin = key.origin().unwrap_or(span);
     key.traced(
         Diagnostic::error("missing-key", format!("there is no key {shown}"))
             .label(span, "not in the map")
-            .slip(key.as_str().unwrap_or_default(), meant)
+            .slip_from(origin, key.as_str().unwrap_or_default(), meant)
             .help(help),
     )
 }

@@ -22,6 +22,8 @@ pub struct Label {
 pub struct Slip {
     pub typed: String,
     pub meant: String,
+    /// Where it was read, if it is a value. Otherwise it stands in one of the labels.
+    pub origin: Option<Span>,
 }
 
 /// Boxed, so that a `Result` that carries one stays small.
@@ -87,8 +89,18 @@ impl Diagnostic {
         self.0.slip = meant.map(|meant| Slip {
             typed: typed.into(),
             meant: meant.into(),
+            origin: None,
         });
         self
+    }
+
+    /// For a misspelt string, which may have been read far from where it is used.
+    pub fn slip_from(self, origin: Span, typed: &str, meant: Option<&str>) -> Self {
+        let mut error = self.slip(typed, meant);
+        if let Some(slip) = &mut error.0.slip {
+            slip.origin = Some(origin);
+        }
+        error
     }
 
     pub fn help(mut self, text: impl Into<String>) -> Self {

@@ -22,8 +22,9 @@ pub use format::format;
 use grammar::{Grammar, Rule};
 pub use keywords::{Keyword, keyword};
 use mistake::Mistake;
-use tokens::Tokens;
-pub use tokens::{before_clauses, find_word, first_word, has_word, is_name, on_one_line};
+pub use tokens::{
+    Kind, Tokens, before_clauses, find_word, first_word, has_word, is_name, on_one_line,
+};
 
 mod grammar {
     #[derive(pest_derive::Parser)]

@@ -1,6 +1,6 @@
 //! What the library tells an editor.
 
-use coverc::{Example, Outline, Position, Settings, Severity, Spec, Stop, SymbolKind};
+use coverc::{Example, MemoryFiles, Outline, Position, Settings, Severity, Spec, Stop, SymbolKind};
 
 /// The outline of a text of ASCII, and the position that its `|` marks.
 fn outline(marked: &str) -> (Outline, Position) {
@@ -36,6 +36,7 @@ fn a_rename_takes_every_use_and_nothing_else() {
         "item n\noption @[k] for k in 1..2 { n }\nforbid @[_]\nrequire (|@)[1]\nexpect never @[1]",
         "item a[1..2]\noption {\n  a[@] for |@ in [1]\n  a[n] for n in [2]\n}",
         "let |@ = 1\nlet broken = (\nlet m = @",
+        "let g = [@ for |@ in 1..2]\nlet broken = [n + for n in",
     ] {
         assert_eq!(
             rename(&text.replace('@', "n"), "new"),
@@ -75,6 +76,11 @@ fn a_rename_that_would_change_a_meaning_is_refused() {
             "let |a = 1\nlet b = a +",
             "c",
             "mend the statement at <spec>:2:1",
+        ),
+        (
+            "item a\noption x[k] for |k in 1..2 { a }\n  cots k",
+            "c",
+            "mend the statement at <spec>:3:3",
         ),
     ] {
         let refusal = rename(text, name).expect_err(text);
@@ -167,6 +173,81 @@ fn a_mistake_is_not_blamed_on_the_statements_below_it() {
     ] {
         let analysis = outline(text).0.analyse(&Settings::new()).unwrap();
         assert_eq!(analysis.problems().len(), 1, "{text}: {analysis:#?}");
+    }
+}
+
+/// The line that the one problem's fix leaves, in a spec of ASCII or its data file.
+fn fixed(spec: &str, name: &str, data: &str) -> Option<String> {
+    let files = MemoryFiles::new().file("a.cover", spec).file(name, data);
+    let settings = Settings::new();
+    let outline = Spec::from_path("a.cover").files(files).outline(&settings);
+    let analysis = outline.unwrap().analyse(&settings).unwrap();
+    let [problem] = analysis.problems() else {
+        panic!("{spec}: {analysis:#?}");
+    };
+    assert!(problem.help.as_ref().unwrap().contains("did you mean"));
+    let fix = problem.fix.as_ref()?;
+    let (start, end) = (fix.place.start, fix.place.end);
+    let is_in_data = fix.place.file.ends_with(name);
+    let text = if is_in_data { data } else { spec };
+    let mut line = text.lines().nth(start.line).unwrap().to_owned();
+    line.replace_range(start.column..end.column, &fix.text);
+    Some(line)
+}
+
+#[test]
+fn a_fix_changes_a_string_where_it_was_typed() {
+    let above = "item p[[\"nigt\"], [\"night\", \"Lee, O'Neil\"]]\n\
+                 let _m = {\"night\": 1, \"Max Hours\": 2}\n";
+    for (text, expected) in [
+        (
+            "let nigt = \"nigt\"\nlet _a = _m[nigt]",
+            Some("let nigt = \"night\""),
+        ),
+        ("let nigt = \"ni\" + \"gt\"\nlet _a = _m[nigt]", None),
+        (
+            r#"option { p["nigt", "nigt"] }"#,
+            Some(r#"option { p["nigt", "night"] }"#),
+        ),
+        (r#"option { p["nigt", "ni" + "gt"] }"#, None),
+        (
+            r#"option { p["nigt", "Lee, ONeil"] }"#,
+            Some(r#"option { p["nigt", "Lee, O'Neil"] }"#),
+        ),
+        ("let _a = _m.Max_Hours", Some(r#"let _a = _m["Max Hours"]"#)),
+        (r#"let _a = _m[words("a MaxHours")[1]]"#, None),
+    ] {
+        let fixed = fixed(&format!("{above}{text}"), "unused.csv", "");
+        assert_eq!(fixed.as_deref(), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_fix_in_data_is_offered_only_if_it_would_be_read_back() {
+    for (name, data, meant, expected) in [
+        ("d.csv", "a,b\nONeil,1", "O'Neil", Some("O'Neil,1")),
+        ("d.csv", "a,b\nLee Ann,1", "Lee, Ann", None),
+        (
+            "d.csv",
+            "a,b\n\"Lee Ann\",1",
+            "Lee, Ann",
+            Some("\"Lee, Ann\",1"),
+        ),
+        ("d.yaml", "- a: Ward1", "Ward 1", Some("- a: Ward 1")),
+        ("d.yaml", "- a: Ward 1", "Ward #1", None),
+        ("d.yaml", "- a: Ward 1", "Ward: 1", None),
+        (
+            "d.yaml",
+            "- a: \"Ward 1\"",
+            "Ward #1",
+            Some("- a: \"Ward #1\""),
+        ),
+        ("d.yaml", "- a: 'ONeil'", "O'Neil", None),
+        ("d.yaml", "- a: ture", "true", None),
+        ("d.yaml", "- a: 100O", "1000", None),
+    ] {
+        let spec = format!("item p[\"{meant}\"]\noption {{ p[load(\"{name}\")[0].a] }}");
+        assert_eq!(fixed(&spec, name, data).as_deref(), expected, "{data}");
     }
 }
 

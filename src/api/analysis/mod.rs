@@ -1,6 +1,7 @@
 //! What an editor asks about a spec, which may be half typed.
 
 mod completion;
+mod fix;
 mod outline;
 mod place;
 mod problems;

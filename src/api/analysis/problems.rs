@@ -1,7 +1,5 @@
 //! A spec's mistakes and values, found by running it.
 
-use std::path::Path;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
@@ -10,7 +8,6 @@ use super::{Edit, Fact, Outline, Place, Symbol};
 use crate::api::{Error, Settings, Stop};
 use crate::eval::Target;
 use crate::source::{self, Diagnostic, FileId, Report, Span};
-use crate::{data, syntax};
 
 /// How much a [`Problem`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -121,7 +118,7 @@ impl Outline {
         {
             diagnostic = diagnostic.label(import, "imported here");
         }
-        let fix = fix(&diagnostic, atlas);
+        let fix = self.fix(&diagnostic, atlas);
         let report = Report::new(diagnostic, &atlas.sources);
         let diagnostic = report.diagnostic();
         let mut seen = FxHashSet::default();
@@ -160,36 +157,4 @@ fn unfinished(stop: Stop, statement: Option<Span>, atlas: &Atlas) -> Diagnostic 
     let first_line = atlas.sources.text(span).lines().next().unwrap_or_default();
     let start = span.range().start;
     note.label(Span::new(span.file, start..start + first_line.len()), "")
-}
-
-/// A slip may lie in the spec, or in the data that a value came from.
-fn fix(diagnostic: &Diagnostic, atlas: &Atlas) -> Option<Edit> {
-    let source::Slip { typed, meant } = diagnostic.slip.as_ref()?;
-    let sources = &atlas.sources;
-    let mut spans = diagnostic.labels.iter().map(|label| label.span);
-    let quoted = format!("{typed}\"");
-    let ends_string = |span: Span| {
-        let text = sources.text(span);
-        let at = text.find(&quoted)?;
-        let is_whole = text[..at].ends_with(['"', '/']) && text.rfind(&quoted) == Some(at);
-        let start = span.range().start + at;
-        is_whole.then(|| Span::new(span.file, start..start + typed.len()))
-    };
-    let stands_alone = |span: Span| {
-        let inside = sources.text(span).trim_start_matches(['(', ' ']);
-        let start = span.range().end - inside.len();
-        let is_whole = inside.trim_end_matches([')', ' ']) == typed;
-        is_whole.then(|| Span::new(span.file, start..start + typed.len()))
-    };
-    let span = (spans.clone().find_map(stands_alone)).or_else(|| spans.find_map(ends_string))?;
-    let file = sources.file(span.file);
-    // What would need quoting or escaping is left to the user.
-    let fits = match file.text[..span.range().start].chars().next_back() {
-        Some('.') => syntax::is_name(meant),
-        _ => !meant.contains(|it: char| "\"'\\,;".contains(it) || it.is_control()),
-    };
-    (fits && !data::is_workbook(Path::new(&*file.name))).then(|| Edit {
-        place: atlas.place(span),
-        text: meant.clone(),
-    })
 }

@@ -15,7 +15,7 @@ use crate::api::spec::Origin;
 use crate::api::{Error, FileSystem, MemoryFiles, Settings};
 use crate::eval::{Mention, Target, builtins};
 use crate::source::{Diagnostic, FileId, Span, compose};
-use crate::syntax::{self, has_word};
+use crate::syntax::{self, Tokens, has_word};
 
 fn refusal(message: String) -> Error {
     Error::of(Diagnostic::error("cannot-rename", message))
@@ -79,8 +79,17 @@ impl Outline {
 
     /// A use in a statement that does not parse would be left behind.
     fn require_read(&self, target: Target, name: &str) -> Result<(), Error> {
-        let is_local = matches!(target, Target::Local(..));
-        let mut unread = self.mentions().unread.iter().filter(|_| !is_local);
+        let may_use = |span: &&Span| match target {
+            // A misspelt clause on a line of its own is cut off from the statement above it.
+            Target::Local(variable, _) => {
+                self.statements_around(variable)[2] == Some(**span)
+                    && !Tokens::new(self.text(**span), 0)
+                        .take(1)
+                        .any(|it| it.starts_statement())
+            }
+            _ => true,
+        };
+        let mut unread = self.mentions().unread.iter().filter(may_use);
         match unread.find(|&&span| has_word(self.text(span), name)) {
             None => Ok(()),
             Some(&span) => {

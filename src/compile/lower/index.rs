@@ -181,7 +181,8 @@ fn advise(error: Diagnostic, value: &Value, known: &[Value]) -> Diagnostic {
         ),
     };
     let typed = value.as_str().unwrap_or_default();
-    error
-        .slip(typed, near.filter(|_| twin.is_none()))
-        .help(help)
+    match value.origin().filter(|_| twin.is_none()) {
+        Some(origin) => error.slip_from(origin, typed, near).help(help),
+        None => error.help(help),
+    }
 }
