@@ -27,6 +27,8 @@ option block[b] for b in combinations(1..points, 5) where sum(x * x for x in b) 
 @contextmanager
 def ctrl_c_soon() -> Iterator[None]:
     """Its thread can send the signal only if the call in the block has let go of the GIL."""
+    # A shell starts its background jobs with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     timer = threading.Timer(0.2, signal.raise_signal, [signal.SIGINT])
     with pytest.raises(KeyboardInterrupt):
         timer.start()
