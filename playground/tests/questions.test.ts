@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { visit } from "./visit.ts";
 
 /** A weighted set cover whose first covers come quickly, and whose proof does not. */
@@ -82,6 +82,9 @@ visit("a solution downloads as SVG and as CSV", async (user) => {
 
 visit("a stopped count or check gives no answer, and the page goes on", async (user) => {
   await user.choose("queens");
+  // A true count, since a false one could be refuted before the check is stopped.
+  const queens = readFileSync("../specs/queens.cover", "utf8");
+  await user.write(queens.replace("solutions == 92", "solutions == 39029188884"));
   await user.param("n").fill("20");
   await user.button("Count").click();
   await user.sees("#detail", /nodes/);
