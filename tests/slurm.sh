@@ -67,7 +67,7 @@ await sh -c 'sinfo --noheader --format %t | grep -x idle'
 await grep -E '"counted":"[1-9]' "$work/out/shard-1.checkpoint"
 job=$(squeue --noheader --array --name coverc --format '%K %A' | awk '$1 == 1 { print $2 }')
 for pid in $(scontrol listpids "$job" | awk 'NR > 1 { print $1 }'); do
-    if [[ $(readlink "/proc/$pid/exe") == "$COVERC" ]]; then kill -9 "$pid"; fi
+    if grep -qxz -e --checkpoint "/proc/$pid/cmdline"; then kill -9 "$pid"; fi
 done
 await sh -c "scontrol show job $job | grep Restarts=1"
 await test -s "$work/out/count"
