@@ -58,7 +58,7 @@ impl Value {
             return Self::convert(inner, Self::in_full);
         };
         let row = |cells: &[_]| Self::List(cells.iter().map(Self::of).collect());
-        Self::List(grid.cells().chunks(grid.cols().max(1)).map(row).collect())
+        Self::List(grid.each_row().map(row).collect())
     }
 
     fn convert(inner: &value::Value, part_of: fn(&value::Value) -> Self) -> Self {

@@ -43,7 +43,7 @@ impl Fact {
         let excerpt = match value {
             Value::Open(_) => String::new(),
             Value::Grid(grid) => {
-                let rows = grid.cells().chunks(grid.cols().max(1)).take(MOST_ROWS);
+                let rows = grid.each_row().take(MOST_ROWS);
                 let rows = rows.map(|row| Value::list(row).clipped(LONGEST_VALUE / 4));
                 let more = (grid.rows() > MOST_ROWS).then(|| "…".into());
                 Vec::from_iter(rows.chain(more)).join("\n")

@@ -146,6 +146,10 @@ impl Grid {
         &self.cells
     }
 
+    pub fn each_row(&self) -> impl Iterator<Item = &[Value]> {
+        self.cells.chunks(self.cols.max(1))
+    }
+
     #[inline]
     pub fn get(&self, row: i64, col: i64) -> Option<&Value> {
         let inside = (row as u64) < self.rows as u64 && (col as u64) < self.cols as u64;

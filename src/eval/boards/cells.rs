@@ -10,7 +10,7 @@ pub fn cells(grid: &Grid, wanted: Option<Seq>) -> Value {
         wanted.iter().for_each(|cell| set.insert(cell));
     }
     let mut positions = Vec::with_capacity(grid.cells().len().min(32));
-    for (row, cells) in grid.cells().chunks(grid.cols().max(1)).enumerate() {
+    for (row, cells) in grid.each_row().enumerate() {
         for (col, cell) in cells.iter().enumerate() {
             if wanted.is_none() || set.contains(cell) {
                 positions.push(Value::Point(Point::pair(row as i32, col as i32)));
